@@ -1,0 +1,61 @@
+"""agentlab: what an LLM agent is made of. Start reading at agent.py."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from agentlab.agent import Agent
+from agentlab.memory import LongTermMemory, Memory, Scratchpad, ShortTermMemory
+from agentlab.records import (
+    Budget,
+    Context,
+    Decision,
+    Message,
+    Model,
+    ModelError,
+    Observation,
+    Reply,
+    Stop,
+    ToolCall,
+)
+from agentlab.run import Run
+from agentlab.tools import hand_off, tool
+
+if TYPE_CHECKING:
+    from agentlab.models import connect
+    from agentlab.views.debugger import debug
+
+# These pull in SDKs and widgets, so they load when first used.
+_LAZY = {"connect": "agentlab.models", "debug": "agentlab.views.debugger"}
+
+__all__ = [
+    "Agent",
+    "Budget",
+    "Context",
+    "Decision",
+    "LongTermMemory",
+    "Memory",
+    "Message",
+    "Model",
+    "ModelError",
+    "Observation",
+    "Reply",
+    "Run",
+    "Scratchpad",
+    "ShortTermMemory",
+    "Stop",
+    "ToolCall",
+    "connect",
+    "debug",
+    "hand_off",
+    "tool",
+]
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _LAZY:
+        raise AttributeError(f"module 'agentlab' has no attribute {name!r}")
+    return getattr(import_module(_LAZY[name]), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,0 +1,3 @@
+from agentlab.workshop.cli import main
+
+main()

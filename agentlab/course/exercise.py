@@ -1,0 +1,72 @@
+"""What an exercise is, and the helpers that its test is written with."""
+
+import traceback
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from agentlab.course.linebudget import EndlessLoop, line_budget
+
+
+@dataclass(frozen=True)
+class Exercise:
+    id: str
+    test: Callable[..., None]  # takes the learner's answer, and raises Wrong if it is
+    praise: str
+    reference: Any = None  # what later cells use until the learner's answer is right
+
+
+class Wrong(Exception):
+    """The mistake, and the case that showed it."""
+
+    def __init__(self, advice: str, given: str = "", expected: str = "", got: str = "") -> None:
+        super().__init__(advice)
+        self.advice, self.given, self.expected, self.got = advice, given, expected, got
+
+
+def attempt(given: str, function: Callable[..., Any], *args: Any) -> Any:
+    """Call the learner's function. If it raises or never returns, say so helpfully."""
+    if not callable(function):
+        advice = "Pass the function itself to check: its name, with no brackets after it."
+        raise Wrong(advice, got=repr(function))
+    try:
+        with line_budget(getattr(function, "__module__", None) or "__main__"):
+            return function(*args)
+    except (NotImplementedError, Wrong):
+        raise
+    except EndlessLoop:
+        raise Wrong("Your code did not finish. Look for a loop that never ends.", given) from None
+    except (Exception, SystemExit) as error:
+        raise Wrong(f"Your code raised an error{_where(error)}", given, got=_name(error)) from None
+
+
+def _name(error: BaseException) -> str:
+    return f"{type(error).__name__}: {error}"
+
+
+def _where(error: BaseException) -> str:
+    """The innermost line that is the learner's, not a library's."""
+    lines = traceback.extract_tb(error.__traceback__)[1:]
+    theirs = [line for line in lines if line.filename == lines[0].filename and line.line]
+    return f" on this line: {theirs[-1].line}" if theirs else "."
+
+
+def expect(given: str, expected: Any, got: Any, advice: str) -> None:
+    if got != expected:
+        if got is None:
+            advice = "Your function returned None. Is a `return` missing?"
+        raise Wrong(advice, given, repr(expected), repr(got))
+
+
+def question(right: Any, near_misses: Mapping[Any, str], advice: str) -> Callable[[Any], None]:
+    """A test for a one-word or one-number answer. It guides, and never gives the answer away."""
+
+    def plain(answer: Any) -> str:
+        return str(answer).strip().lower().replace(",", "").removesuffix(".0")
+
+    def test(answer: Any) -> None:
+        if plain(answer) != plain(right):
+            known = {plain(miss): why for miss, why in near_misses.items()}
+            raise Wrong(known.get(plain(answer), advice), got=repr(answer))
+
+    return test

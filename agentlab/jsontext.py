@@ -1,0 +1,88 @@
+"""Reading and writing JSON with care: for models' replies, and for the files that users keep."""
+
+import json
+import os
+from pathlib import Path
+from typing import Any
+
+MAX_DEPTH = 64
+MAX_FILE_BYTES = 100_000_000
+
+
+def read_json(text: str, max_depth: int = MAX_DEPTH) -> Any:
+    """Like json.loads, but anything with two possible meanings, or none, is a ValueError."""
+    try:
+        value = json.loads(
+            text, object_pairs_hook=_unique_keys, parse_constant=_finite, parse_float=_finite
+        )
+    except json.JSONDecodeError as error:
+        raise ValueError(f"{error.msg} (line {error.lineno}, column {error.colno})") from None
+    except RecursionError:
+        pass
+    else:
+        if _depth(value) <= max_depth:
+            return value
+    raise ValueError(f"it is nested more than {max_depth} levels deep")
+
+
+def _unique_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    found: dict[str, Any] = {}
+    for key, value in pairs:
+        if key in found:
+            raise ValueError(f"the key {key!r:.60} appears twice")
+        found[key] = value
+    return found
+
+
+def _finite(text: str) -> float:
+    if not abs(number := float(text)) < float("inf"):
+        raise ValueError(f"{text:.20} is not a number that JSON can hold")
+    return number
+
+
+def _depth(value: Any) -> int:
+    depth, level = 0, [value]
+    while level := [item for item in level if isinstance(item, dict | list)]:
+        level = [x for item in level for x in (item.values() if isinstance(item, dict) else item)]
+        depth += 1
+    return depth
+
+
+def read_json_file(path: Path, max_depth: int = MAX_DEPTH, if_blank: Any = None) -> Any:
+    if path.stat().st_size > MAX_FILE_BYTES:
+        raise ValueError(f"it is larger than {MAX_FILE_BYTES // 1_000_000} MB")
+    data = path.read_bytes()
+    text = data.decode(json.detect_encoding(data))  # as json.loads does: UTF-8, -16 or -32
+    return read_json(text, max_depth) if text.strip() else if_blank
+
+
+def write_json_file(path: Path, value: Any, indent: int | None = 2) -> None:
+    """Write beside the file and then swap, so that a crash leaves the old file whole."""
+    text = json.dumps(value, indent=indent, ensure_ascii=False, allow_nan=False) + "\n"
+    data = text.encode(errors="backslashreplace")  # half an emoji becomes a JSON escape
+    if len(data) > MAX_FILE_BYTES:
+        raise ValueError(f"{path} was not written: it would be too large to open again.")
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f".{path.name}.draft")
+    with draft.open("wb") as file:
+        file.write(data)
+        file.flush()
+        os.fsync(file.fileno())
+    draft.replace(path)
+
+
+def read_stored(path: Path, kind: str, version: int) -> dict[str, Any]:
+    """Open one of agentlab's own files, which all begin with a format name and a version."""
+    try:
+        # These files hold a model's JSON inside their own, so they may go deeper.
+        stored = read_json_file(path, max_depth=2 * MAX_DEPTH)
+    except ValueError as error:
+        raise ValueError(f"{path} cannot be opened: {error}. Get a fresh copy.") from None
+    if not isinstance(stored, dict) or stored.get("format") != f"agentlab-{kind}":
+        raise ValueError(f"{path} is not an agentlab {kind}. Check that you named the right file.")
+    if stored.get("version") != version:
+        raise ValueError(
+            f"{path} has format version {stored.get('version')!r:.20}, and this agentlab reads "
+            f"version {version}. Update agentlab to open it."
+        )
+    return stored

@@ -1,0 +1,39 @@
+"""The one place for servers' addresses and for the model names that messages suggest."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+
+@dataclass(frozen=True)
+class Provider:
+    api: str  # the module in this folder that speaks its wire format
+    base_url: str
+    example: str  # a model to suggest
+    key_setting: str = ""  # a key that goes to this provider and to no other
+    how_to_start: str = "Check your connection and the address."
+    options: dict[str, Any] = field(default_factory=dict)  # sent with every request
+
+
+# Temperature 0 lets a class compare notes. Many hosted models refuse the option altogether.
+PROVIDERS = {
+    "ollama": Provider(
+        "chat",
+        "http://localhost:11434/v1",
+        "qwen3:4b",
+        how_to_start="Open the Ollama app, or run `ollama serve`.",
+        options={"temperature": 0},
+    ),
+    "lmstudio": Provider(
+        "chat",
+        "http://localhost:1234/v1",
+        "qwen/qwen3-4b",
+        how_to_start="In LM Studio, open the Developer tab and start the server.",
+        options={"temperature": 0},
+    ),
+    "chat": Provider(
+        "chat",
+        "http://localhost:8080/v1",
+        "MODEL",
+        how_to_start="Start the server, or correct the address in AGENTLAB_BASE_URL or base_url=.",
+    ),
+}

@@ -1,0 +1,24 @@
+"""A model that follows a script, for when a lesson or a test needs one exact behaviour."""
+
+from agentlab.records import Context, ModelError, Reply, Source
+
+
+class ScriptedModel:
+    """Gives the replies in order, whatever it is shown. A string stands for Reply(text=...)."""
+
+    source = Source("scripted")
+
+    def __init__(self, *replies: Reply | str) -> None:
+        self.replies = [Reply(reply) if isinstance(reply, str) else reply for reply in replies]
+        if not all(isinstance(reply, Reply) for reply in self.replies):
+            raise TypeError('Give each reply as an argument: ScriptedModel(Reply(...), "Done.").')
+        self.contexts: list[Context] = []
+
+    def __call__(self, context: Context) -> Reply:
+        if len(self.contexts) == len(self.replies):
+            raise ModelError("The script has no replies left. Make a new ScriptedModel.")
+        self.contexts.append(context)
+        return self.replies[len(self.contexts) - 1]
+
+    def __repr__(self) -> str:
+        return f"<{self.source}>"

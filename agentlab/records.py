@@ -1,0 +1,287 @@
+"""The small frozen records that the parts pass to each other."""
+
+import json
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Literal, get_args
+
+Part = Literal["assemble", "model", "parse", "execute", "remember", "should_stop"]
+PARTS: tuple[Part, ...] = get_args(Part)
+Role = Literal["user", "assistant", "tool", "feedback"]
+Finish = Literal["end", "truncated", "refused"]
+Status = Literal["ok", "error", "timeout", "rejected", "denied", "skipped"]
+Schema = dict[str, Any]
+
+
+class ModelError(Exception):
+    """The model's provider failed. The message says what to do about it."""
+
+    def _render_traceback_(self) -> list[str]:
+        # Jupyter shows this in place of a traceback, which would only bury the advice.
+        return [f"ModelError: {self}"]
+
+
+def estimate_tokens(text: str) -> int:
+    """Guess at about four bytes a token. Only the model's own tokenizer knows exactly."""
+    return (len(text.encode(errors="replace")) + 3) // 4
+
+
+class Record:
+    """Copies lists into tuples, so that changing a list later cannot rewrite the past."""
+
+    def __post_init__(self) -> None:
+        for name, value in vars(self).items():
+            if isinstance(value, list):
+                object.__setattr__(self, name, tuple(value))
+        self._check()
+
+    def _check(self) -> None:
+        """Catch a slip where it is made, and not three parts later."""
+
+    def _expect(self, name: str, kind: type, *, many: bool = False) -> None:
+        value = getattr(self, name)
+        items = value if many else (value,)
+        if not isinstance(items, tuple) or not all(isinstance(item, kind) for item in items):
+            wanted = f"a list of {kind.__name__}" if many else f"a {kind.__name__}"
+            raise TypeError(f"{type(self).__name__}'s {name} must be {wanted}, not {value!r:.80}.")
+
+    def _expect_one_of(self, name: str, choices: object) -> None:
+        if (value := getattr(self, name)) not in (allowed := get_args(choices)):
+            raise ValueError(f"{type(self).__name__}'s {name} is one of {allowed}, not {value!r}.")
+
+
+@dataclass(frozen=True)
+class ToolCall(Record):
+    """A request to run a tool. The model writes `arguments` as JSON; the parser makes it a dict."""
+
+    name: str
+    arguments: Any = "{}"
+    id: str = ""
+    error: str | None = None  # why the parser rejected this call
+
+    @property
+    def arguments_text(self) -> str:
+        if isinstance(self.arguments, str):
+            return self.arguments
+        return json.dumps(self.arguments, ensure_ascii=False, default=str)
+
+    def __str__(self) -> str:
+        return f"{self.name}({self.arguments_text})"
+
+
+@dataclass(frozen=True)
+class Echo(Record):
+    """Something a provider needs to see again, such as its reasoning. No other may see it."""
+
+    provider: str
+    data: dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Message(Record):
+    """One entry in the conversation. `feedback` is an error that belongs to no call."""
+
+    role: Role
+    text: str = ""
+    calls: Sequence[ToolCall] = ()
+    call_id: str = ""  # on a tool message: the call that it answers
+    failed: bool = False
+    echo: Echo | None = None
+
+    def _check(self) -> None:
+        self._expect_one_of("role", Role)
+        self._expect("text", str)
+        self._expect("calls", ToolCall, many=True)
+
+    @cached_property
+    def tokens(self) -> int:
+        """Estimated once: counting the whole history again at every step is slow."""
+        role_markers = 4
+        return role_markers + estimate_tokens(self.text + "".join(map(str, self.calls)))
+
+
+@dataclass(frozen=True)
+class Context(Record):
+    """Everything that the model is shown in one step."""
+
+    instructions: str = ""
+    notes: Sequence[str] = ()
+    messages: Sequence[Message] = ()
+    tools: Sequence[Schema] = ()
+    output_schema: Schema | None = None
+    native_tools: bool = True  # False: the tools are legal, but described in the instructions
+    token_limit: int | None = None  # what the assembler aimed to fit in; the model never sees it
+
+    def _check(self) -> None:
+        self._expect("instructions", str)
+        self._expect("notes", str, many=True)
+        self._expect("messages", Message, many=True)
+        self._expect("tools", dict, many=True)
+
+    @property
+    def system_text(self) -> str:
+        notes = "".join(f"\n- {note}" for note in self.notes)
+        return f"{self.instructions}\n\nNotes:{notes}".lstrip() if notes else self.instructions
+
+    @property
+    def tool_tokens(self) -> int:
+        return estimate_tokens(json.dumps(self.tools)) if self.tools and self.native_tools else 0
+
+    @property
+    def tokens(self) -> int:
+        messages = sum(message.tokens for message in self.messages)
+        return estimate_tokens(self.system_text) + self.tool_tokens + messages
+
+
+@dataclass(frozen=True)
+class Usage(Record):
+    input_tokens: int = 0
+    output_tokens: int = 0
+    estimated: bool = False
+
+    @property
+    def total_tokens(self) -> int:
+        return self.input_tokens + self.output_tokens
+
+
+@dataclass(frozen=True)
+class Reply(Record):
+    """What the model wrote, before anyone has checked it."""
+
+    text: str = ""
+    calls: Sequence[ToolCall] = ()
+    finish: Finish = "end"
+    usage: Usage | None = None
+    echo: Echo | None = None
+    raw: dict[str, Any] | None = None  # a real model's reply as it came over the wire
+
+    def _check(self) -> None:
+        self._expect("text", str)
+        self._expect("calls", ToolCall, many=True)
+        self._expect_one_of("finish", Finish)
+
+
+Model = Callable[[Context], Reply]
+
+
+@dataclass(frozen=True)
+class Source(Record):
+    """Where replies come from. Every view prints it, so that no fake passes for a real model."""
+
+    kind: Literal["simulated", "scripted", "function", "live", "recorded", "edited"]
+    name: str = ""
+    provider: str = ""  # the part of a spec before the colon, such as "ollama"
+    server: str = ""
+    date: str = ""
+
+    def __str__(self) -> str:
+        return {
+            "simulated": "simulated model (rules, not a language model)",
+            "scripted": "scripted model (replies written in advance)",
+            "function": f"the Python function {self.name}",
+            "live": f"{self.name}, live on {self.server}",
+            "recorded": f"{self.name}, recorded on {self.date} ({self.server})",
+            "edited": "a reply that you edited",
+        }[self.kind]
+
+
+def source_of(model: Model) -> Source:
+    source = getattr(model, "source", None)
+    name = getattr(model, "__name__", type(model).__name__)
+    return source if isinstance(source, Source) else Source("function", name)
+
+
+@dataclass(frozen=True)
+class Decision(Record):
+    """What the parser made of a reply: calls to run, an answer, or an error to send back."""
+
+    calls: Sequence[ToolCall] = ()
+    answer: str | None = None
+    error: str | None = None
+
+    def _check(self) -> None:
+        self._expect("calls", ToolCall, many=True)
+        for name in ("answer", "error"):
+            if getattr(self, name) is not None:
+                self._expect(name, str)
+
+
+@dataclass(frozen=True)
+class Observation(Record):
+    """What came of one call. `text` is what the model will read."""
+
+    call_id: str
+    text: str
+    status: Status = "ok"
+    full_text: str | None = None  # the whole result, when `text` had to be cut
+
+    def _check(self) -> None:
+        self._expect("call_id", str)
+        self._expect("text", str)
+        self._expect_one_of("status", Status)
+
+    @property
+    def failed(self) -> bool:
+        return self.status != "ok"
+
+
+@dataclass(frozen=True)
+class Stop(Record):
+    reason: str
+    detail: str = ""
+
+
+@dataclass(frozen=True)
+class Budget(Record):
+    """Limits for one run. Prices are per million tokens, in the same currency as `cost`."""
+
+    tokens: int | None = None
+    cost: float | None = None
+    seconds: float | None = None
+    input_price: float = 0
+    output_price: float = 0
+
+    def _check(self) -> None:
+        for name, value in vars(self).items():
+            if value is not None and not (isinstance(value, int | float) and 0 <= value < 1e18):
+                raise ValueError(f"Budget's {name} must be a number, 0 or more, not {value!r}.")
+        if self.cost is not None and not (self.input_price or self.output_price):
+            raise ValueError(
+                "A cost budget needs your model's prices per million tokens, as in "
+                "Budget(cost=0.05, input_price=1, output_price=4)."
+            )
+
+    def cost_of(self, usage: Usage) -> float:
+        paid = usage.input_tokens * self.input_price + usage.output_tokens * self.output_price
+        return paid / 1_000_000
+
+
+@dataclass(frozen=True)
+class Snapshot(Record):
+    """What memory held at one moment. A note is a key and its value as JSON text."""
+
+    messages: Sequence[Message] = ()
+    scratchpad: Sequence[tuple[str, str]] = ()
+    long_term: Sequence[tuple[str, str]] = ()
+
+
+@dataclass(frozen=True)
+class Step(Record):
+    """One model call and all that came of it. Fields fill in as the parts run."""
+
+    source: Source
+    context: Context
+    reply: Reply = Reply()
+    usage: Usage = Usage()
+    decision: Decision = Decision()
+    observations: Sequence[Observation] = ()
+    approved: Sequence[str] = ()  # ids of the calls that a person said yes to
+    memory: Snapshot | None = None  # after `remember`
+    stop: Stop | None = None
+    reached: Part = "assemble"  # the last part that finished
+    seconds: float = 0
+
+    @property
+    def waiting_calls(self) -> Sequence[ToolCall]:
+        return self.decision.calls[len(self.observations) :]

@@ -1,0 +1,110 @@
+"""The record of one run: every step, and why it ended."""
+
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+from agentlab.records import PARTS, Budget, Part, Snapshot, Step, Stop, ToolCall, Usage
+
+
+@dataclass(repr=False)
+class Run:
+    """All that happened between one request and its answer. Print it, or pass it to `debug`."""
+
+    request: str
+    max_steps: int
+    budget: Budget = Budget()
+    own_parts: tuple[Part, ...] = ()  # the parts that were not the package's
+    memory_at_start: Snapshot = Snapshot()
+    trace: list[Step] = field(default_factory=list)  # the steps, even one that got no reply
+    stop: Stop | None = None  # None while the run is going
+
+    @property
+    def steps(self) -> list[Step]:
+        """One for each reply from the model."""
+        no_reply = self.trace and self.trace[-1].reached == "assemble"
+        return self.trace[:-1] if no_reply else self.trace
+
+    @property
+    def answer(self) -> str | None:
+        answered = self.stop is not None and self.stop.reason == "answered"
+        return self.steps[-1].decision.answer if answered and self.steps else None
+
+    @property
+    def pending_call(self) -> ToolCall | None:
+        """The call that the run has paused on, if it is waiting for approval."""
+        paused = self.stop is not None and self.stop.reason == "awaiting_approval"
+        return self.trace[-1].waiting_calls[0] if paused and self.next_part == "execute" else None
+
+    @property
+    def usage(self) -> Usage:
+        return Usage(
+            sum(step.usage.input_tokens for step in self.trace),
+            sum(step.usage.output_tokens for step in self.trace),
+            any(step.usage.estimated for step in self.trace),
+        )
+
+    @property
+    def seconds(self) -> float:
+        """Time spent working. Waiting for a person does not count."""
+        return sum(step.seconds for step in self.trace)
+
+    @property
+    def next_part(self) -> Part:
+        if not self.trace:
+            return "assemble"
+        step = self.trace[-1]
+        if step.reached in ("parse", "execute"):
+            return "execute" if step.waiting_calls else "remember"
+        return PARTS[(PARTS.index(step.reached) + 1) % len(PARTS)]
+
+    def record(self, **changes: Any) -> None:
+        """Fill in more of the latest step."""
+        self.trace[-1] = replace(self.trace[-1], **changes)
+
+    def save(self, path: str | Path) -> None:
+        """Write the run to a JSON file."""
+        from agentlab import runfile
+
+        runfile.save(self, Path(path).expanduser())
+
+    @staticmethod
+    def load(path: str | Path) -> "Run":
+        """Open a saved run. You can read and debug it, but not resume it."""
+        from agentlab import runfile
+
+        return runfile.load(Path(path).expanduser())
+
+    def __repr__(self) -> str:
+        sources = dict.fromkeys(str(step.source) for step in self.trace)
+        lines = [f"Model:   {source}" for source in sources] + [f"Request: {clip(self.request)}"]
+        steps = [line for pair in enumerate(self.steps, 1) for line in _step_lines(*pair)]
+        if len(steps) > 30:
+            steps[14:-14] = [f"         ... {len(steps) - 28} more lines: see debug(run) ..."]
+        if self.answer is not None:
+            ending = f"Answer:  {self.answer}"
+        elif self.stop:
+            ending = f"No answer ({self.stop.reason}). {self.stop.detail}".strip()
+        else:
+            ending = f"Not finished. Next part: {self.next_part}."
+        return "\n".join([*lines, *steps, ending])
+
+
+def _step_lines(number: int, step: Step) -> list[str]:
+    lines = []
+    for position, call in enumerate(step.decision.calls):
+        lines.append(clip(str(call)))
+        for seen in step.observations[position : position + 1]:
+            lines.append(f"  -> {f'[{seen.status}] ' if seen.failed else ''}{clip(seen.text)}")
+    if step.decision.error:
+        lines.append(f"[reply rejected] {clip(step.decision.error)}")
+    if step.decision.answer is not None:
+        lines.append("the model answers")
+    labels = [f"Step {number}:", *[""] * len(lines)]
+    return [f"{label:8} {line}" for label, line in zip(labels, lines, strict=False)]
+
+
+def clip(text: str, length: int = 160) -> str:
+    """One line of at most `length` characters."""
+    text = " ".join(text.split())
+    return text if len(text) <= length else text[: length - 3] + "..."

@@ -1,0 +1,87 @@
+"""What the loop makes sure of, whichever parts are swapped in."""
+
+import re
+from dataclasses import replace
+from typing import TypeVar
+
+from agentlab.executor import observe
+from agentlab.parser import UNFINISHED
+from agentlab.records import Context, Decision, Message, Observation, Reply, Step, Stop, Usage
+from agentlab.run import Run, clip
+from agentlab.tools import Tool
+
+Result = TypeVar("Result")
+
+
+class PartError(Exception):
+    """One of the six parts has a bug. The model's mistakes never raise; they go back to it."""
+
+
+def expect(kind: type[Result], result: object) -> Result:
+    if not isinstance(result, kind):
+        tip = " Is a `return` missing?" if result is None else ""
+        raise TypeError(f"it must return {kind.__name__}(...), but returned {result!r:.80}.{tip}")
+    return result
+
+
+def usage_of(reply: Reply, context: Context) -> Usage:
+    """The provider's count, or an estimate, so that a token budget binds every model."""
+    written = Message("assistant", reply.text, reply.calls)
+    return reply.usage or Usage(context.tokens, written.tokens, estimated=True)
+
+
+def vet(decision: Decision, reply: Reply, used_ids: set[str]) -> Decision:
+    """Use nothing from an unfinished reply, and give each call an id that no other call has."""
+    if reply.finish != "end":
+        return Decision(error=decision.error or UNFINISHED[reply.finish])
+    calls = []
+    for call in decision.calls:
+        # Some servers leave ids empty or repeat them, and others accept only these characters.
+        call_id, number = str(call.id or ""), len(used_ids)
+        while call_id in used_ids or not re.fullmatch(r"[A-Za-z0-9_-]{1,40}", call_id):
+            number += 1
+            call_id = f"call_{number}"
+        used_ids.add(call_id)
+        calls.append(replace(call, id=call_id))
+    return replace(decision, calls=calls)
+
+
+def hold_back(step: Step, tools: dict[str, Tool]) -> Observation | Stop | None:
+    """Keep the next call from the executor if the parser rejected it, or it needs a yes first."""
+    call = step.waiting_calls[0]
+    if call.error is not None:
+        return observe(call, call.error, "rejected")
+    tool = tools.get(call.name)
+    if tool is None or not tool.needs_approval or call.id in step.approved:
+        return None
+    try:
+        tool.validate(call.arguments)  # nobody should be asked to approve a call that cannot run
+    except Exception as error:
+        return observe(call, f"{type(error).__name__}: {error}", "error")
+    return Stop(
+        "awaiting_approval",
+        f"{call} needs approval: agent.resume(run, approve=True), or approve=False.",
+    )
+
+
+def overrule(stop: Stop | None, run: Run) -> Stop | None:
+    """End the run where it must end, whatever `should_stop` said."""
+    step = run.steps[-1]
+    if step.reply.finish == "truncated":
+        return Stop("truncated", "The model's reply was cut off, so none of it was used.")
+    if step.reply.finish == "refused":
+        return Stop("refused", f"The model declined. {clip(step.reply.text)}".strip())
+    if stop is not None:
+        return expect(Stop, stop)
+    if step.decision.answer is not None:
+        return Stop("answered")
+    if len(run.steps) >= run.max_steps:
+        return Stop("step_budget", f"It used all the steps that max_steps={run.max_steps} allows.")
+    return None
+
+
+def completed(step: Step, paused: bool) -> Step:
+    """The step of a run that was cut short, with a result for each call that has none."""
+    why = "Not run: nobody approved it." if paused else "Interrupted: it may or may not have run."
+    skipped = [Observation(call.id, why, "skipped") for call in step.waiting_calls]
+    return replace(step, observations=[*step.observations, *skipped])

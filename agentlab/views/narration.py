@@ -1,0 +1,139 @@
+"""A run as a list of frames: one for each turn that a part took, with a sentence about it."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from agentlab.records import PARTS, Observation, Part, Snapshot, Step, Stop, ToolCall
+from agentlab.run import Run, clip
+
+
+@dataclass(frozen=True)
+class Frame:
+    step: int | None  # a position in the run's trace; None before the first step
+    part: Part | None
+    sentence: str
+    failed: bool = False
+    call: int | None = None  # on an execute frame: which of the step's calls
+    finished: bool = True  # False where the run broke off, or paused, inside this part
+
+
+def frames(run: Run) -> Iterator[Frame]:
+    yield Frame(None, None, "The request is stored in memory. No part has run yet.")
+    memory = run.memory_at_start
+    for position, step in enumerate(run.trace):
+        done = PARTS[: PARTS.index(step.reached) + 1]
+        yield Frame(position, "assemble", _assembled(step, memory))
+        if "model" in done:
+            yield Frame(position, "model", _replied(step), step.reply.finish != "end")
+        if "parse" in done:
+            yield Frame(position, "parse", *_parsed(step))
+        pairs = zip(step.decision.calls, step.observations, strict=False)
+        for number, (call, seen) in enumerate(pairs):
+            # A rejected call is marked once, at the parser, and a denial is nobody's error.
+            failed = seen.status in ("error", "timeout")
+            yield Frame(position, "execute", _executed(step, call, seen), failed, number)
+        if step.memory is not None:
+            yield Frame(position, "remember", _remembered(memory, step.memory))
+            memory = step.memory
+        if "should_stop" in done:
+            yield Frame(position, "should_stop", *_stopped(step.stop))
+    if run.stop and not (run.trace and run.trace[-1].stop):
+        yield _broken_off(run, run.stop)
+
+
+def outcome(run: Run) -> str:
+    steps = count(len(run.steps), "step")
+    if run.stop is None:
+        return f"Still going, after {steps}"
+    if run.pending_call:
+        return "Waiting for approval"
+    return f"Answered in {steps}" if run.answer is not None else f"No answer: {run.stop.reason}"
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def _listed(items: list[str]) -> str:
+    return items[0] if len(items) == 1 else f"{', '.join(items[:-1])} and {items[-1]}"
+
+
+def _assembled(step: Step, memory: Snapshot) -> str:
+    context = step.context
+    shown = ["the instructions"] if context.instructions else []
+    shown += [count(len(context.notes), "note")] if context.notes else []
+    shown += [count(len(context.tools), "tool"), count(len(context.messages), "message")]
+    left_out = len(memory.messages) - len(context.messages)
+    omission = f" It left out {count(left_out, 'stored message')}." if left_out > 0 else ""
+    return f"The assembler chose what the model will see: {_listed(shown)}.{omission}"
+
+
+def _replied(step: Step) -> str:
+    reply = step.reply
+    if reply.finish != "end":
+        return "The model refused." if reply.finish == "refused" else "The reply was cut off."
+    if len(reply.calls) > 1:
+        return f"The model asked for {len(reply.calls)} tool calls at once. None has run yet."
+    if reply.calls:
+        return f"The model asked for {clip(reply.calls[0].name, 64)}. It has not run yet."
+    return f"The model wrote: {clip(reply.text, 120)}" if reply.text else "The model wrote nothing."
+
+
+def _parsed(step: Step) -> tuple[str, bool]:
+    decision = step.decision
+    if decision.error:
+        return f"The parser rejected the reply: {clip(decision.error)}", True
+    for call in decision.calls:
+        if call.error is not None:
+            return (
+                f"The parser rejected the call to {clip(call.name, 64)}: {clip(call.error)}",
+                True,
+            )
+    if decision.calls:
+        return f"The parser accepted {count(len(decision.calls), 'tool call')}.", False
+    if decision.answer is not None:
+        return "The parser took the text as the answer. There is no tool to run.", False
+    return "The parser found no call, no answer and no error.", False
+
+
+def _executed(step: Step, call: ToolCall, seen: Observation) -> str:
+    name, text = clip(call.name, 64), clip(seen.text, 120)
+    who = "After a person approved, the executor" if call.id in step.approved else "The executor"
+    return {
+        "ok": f"{who} ran {name} and got: {text}",
+        "error": f"The call to {name} failed: {text}",
+        "timeout": f"The executor stopped waiting for {name}. {text}",
+        "rejected": f"The call to {name} did not run. The parser's error is its result.",
+        "denied": f"A person denied the call to {name}, so it did not run.",
+        "skipped": f"The call to {name} was skipped. {text}",
+    }[seen.status]
+
+
+def _remembered(before: Snapshot, after: Snapshot) -> str:
+    was, now = len(before.messages), len(after.messages)
+    notes = before.scratchpad != after.scratchpad or before.long_term != after.long_term
+    also = " The notes changed too." if notes else ""
+    if now > was:
+        return f"Memory grew from {count(was, 'message')} to {now:,}.{also}"
+    if after.messages == before.messages:
+        return f"No message was stored. Memory still holds {now:,}.{also}"
+    return f"Memory forgot older messages, and now holds {now:,}.{also}"
+
+
+def _stopped(stop: Stop | None) -> tuple[str, bool]:
+    if stop is None:
+        return "No rule says stop, so the loop goes round again.", False
+    if stop.reason == "answered":
+        return "The model has answered, so the run stops.", False
+    return f"The run stops with no answer ({stop.reason}). {clip(stop.detail)}", True
+
+
+def _broken_off(run: Run, stop: Stop) -> Frame:
+    part = run.next_part
+    position = len(run.trace) - 1 if run.trace else None
+    call = len(run.trace[-1].observations) if part == "execute" else None
+    if run.pending_call:
+        sentence = f"The run is paused: {run.pending_call.name} needs a person's approval."
+        return Frame(position, part, sentence, False, call, finished=False)
+    sentence = f"The run stops with no answer ({stop.reason}). {clip(stop.detail)}"
+    return Frame(position, part, sentence, True, call, finished=False)

@@ -1,0 +1,39 @@
+"""Outputs that read well in a saved notebook, and on GitHub, where no widget is running."""
+
+import html
+from typing import Any
+
+WIDGET_TYPE = "application/vnd.jupyter.widget-view+json"
+MARK = "agentlab"  # the key of our entry in an output's metadata
+CODE = "font-family:monospace;white-space:pre-wrap;overflow-wrap:anywhere"
+Bundle = tuple[dict[str, Any], dict[str, Any]]
+
+
+def escape(text: object) -> str:
+    """Text stays text, whoever wrote it."""
+    return html.escape(str(text).encode(errors="replace").decode())
+
+
+def card(body: str, colour: str) -> str:
+    """Only inline styles survive in a notebook that is not trusted yet."""
+    # The classes stop Jupyter from reading "$5 or $10" as mathematics.
+    return (
+        '<div class="tex2jax_ignore mathjax_ignore" style="max-width:56em;margin:4px 0;'
+        f"padding:8px 12px;border:1px solid #999999;border-left:6px solid {colour};"
+        f'border-radius:4px;line-height:1.5">{body}</div>'
+    )
+
+
+def widget_bundle(model_id: str, still_html: str, still_text: str) -> Bundle:
+    """One output in three forms. Jupyter shows the richest that it can."""
+    view = {"version_major": 2, "version_minor": 0, "model_id": model_id}
+    text = still_text.encode(errors="replace").decode()
+    return {WIDGET_TYPE: view, "text/html": still_html, "text/plain": text}, {MARK: {"still": True}}
+
+
+def drop_live_widgets(notebook: dict[str, Any]) -> None:
+    """Keep only the still form of our widgets: a saved live one reopens as "model not found"."""
+    for cell in notebook.get("cells", []):
+        for output in cell.get("outputs", []):
+            if MARK in output.get("metadata", {}) and "text/html" in output.get("data", {}):
+                output["data"].pop(WIDGET_TYPE, None)

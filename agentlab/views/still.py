@@ -1,0 +1,63 @@
+"""The debugger's still form: a table of steps in plain HTML."""
+
+from agentlab.records import Step
+from agentlab.run import Run, clip
+from agentlab.views import narration
+from agentlab.views.measures import tokens_by_kind
+from agentlab.views.output import CODE, card, escape
+from agentlab.views.theme import ERROR_COLOUR, KIND_COLOURS, PART_COLOURS
+
+MOST_ROWS = 12
+CELL = "text-align:left;vertical-align:top;padding:4px 10px 4px 0"
+RERUN = "<small>This is a still view. Run the cell to step through it.</small>"
+
+
+def still_view(run: Run) -> str:
+    rows = list(enumerate(run.steps, 1))
+    if len(rows) > MOST_ROWS:
+        del rows[MOST_ROWS // 2 : -MOST_ROWS // 2]
+    widest = max((step.context.tokens for _, step in rows), default=0) or 1
+    head = ("Step", "Tokens shown (estimate)", "The model's reply", "What came of it")
+    table = "".join(
+        [
+            "<tr>" + "".join(f'<th style="{CELL}">{title}</th>' for title in head) + "</tr>",
+            *(_row(number, step, widest) for number, step in rows),
+        ]
+    )
+    hidden = len(run.steps) - len(rows)
+    sources = ", ".join(dict.fromkeys(str(step.source) for step in run.trace))
+    ending = run.answer if run.answer is not None else run.stop and run.stop.detail
+    return card(
+        f"<div><b>Request:</b> {escape(clip(run.request, 400))}</div>"
+        f"<div><b>Model:</b> {escape(sources or 'not called yet')}</div>"
+        f'<table style="margin:6px 0;table-layout:auto;font-size:13px">{table}</table>'
+        + (f"<div>{narration.count(hidden, 'middle step')} not listed.</div>" if hidden else "")
+        + f"<div><b>{escape(narration.outcome(run))}.</b> {escape(clip(ending or '', 600))}</div>",
+        PART_COLOURS["execute"] if run.answer is not None else ERROR_COLOUR,
+    )
+
+
+def _row(number: int, step: Step, widest: int) -> str:
+    bar = "".join(
+        f'<span title="{kind}" style="display:inline-block;height:10px;'
+        f'width:{max(1, 110 * tokens // widest)}px;background-color:{KIND_COLOURS[kind]}"></span>'
+        for kind, tokens in tokens_by_kind(step.context).items()
+        if tokens
+    )
+    decision = step.decision
+    pairs = [] if decision.calls else [(step.reply.text, decision.error or "")]
+    if decision.answer is not None:
+        pairs = [(decision.answer, "This is the answer.")]
+    results = {seen.call_id: seen for seen in step.observations}
+    for call in decision.calls:
+        seen = results.get(call.id)
+        label = f"[{seen.status}] " if seen and seen.failed else ""
+        pairs.append((str(call), label + seen.text if seen else "Not run."))
+    lead = (str(number), f'<span style="white-space:nowrap">{bar} {step.context.tokens:,}</span>')
+    return "".join(
+        "<tr>"
+        + "".join(f'<td style="{CELL}">{"" if position else text}</td>' for text in lead)
+        + f'<td style="{CELL};{CODE if decision.calls else ""}">{escape(clip(said))}</td>'
+        + f'<td style="{CELL}">{escape(clip(result))}</td></tr>'
+        for position, (said, result) in enumerate(pairs)
+    )

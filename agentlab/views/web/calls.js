@@ -1,0 +1,28 @@
+// The timeline of tool calls, each beside the result that carries its id.
+import { STATUS_LABELS, callText } from "./cards.js";
+import { aside, badge, button, el, latest, longText } from "./dom.js";
+
+export const callsTitle = ({ frame }) => `Tool calls: ${frame.callsSoFar}`;
+
+export function callsPanel({ data, frame, index, go }) {
+  function draw({ step, call, position, frame: ranAt }) {
+    const reached = ranAt <= index;
+    const seen = reached && step.observations.find((result) => result.call_id === call.id);
+    const { length } = step.decision.calls;
+    let status = ["not run yet"];
+    if (seen) status = STATUS_LABELS[seen.status];
+    else if (reached) status = data.frames[ranAt].finished || data.frames[ranAt].failed
+      ? ["✕ no result", "al-bad"] : ["? needs approval", "al-warn"];
+    const where = data.runs.length > 1 ? `${step.run + 1}.${step.number}` : step.number;
+    const kinds = ["al-call", length > 1 && "al-together", ranAt === index && "al-current"];
+    return el("div", { class: kinds.filter(Boolean).join(" ") },
+      button(where, () => go(ranAt ?? step.firstFrame),
+        { class: "al-when", "aria-label": `Go to ${call.name} in step ${where}`, title: `Step ${where}` }),
+      el("div", {}, callText(call), length > 1 && el("small", {}, `${position + 1} of ${length} in one reply`)),
+      el("span", { class: "al-arrow", title: `Joined by the id ${call.id}` }, "→"),
+      el("div", {}, reached && step.approved.includes(call.id) && [badge("✓ approved", "al-warn"), " "],
+        badge(...status), " ", seen && longText(seen.text, "al-text al-inline", 90)));
+  }
+  if (frame.callsSoFar === 0) return aside("None so far.");
+  return latest(data.calls.slice(0, frame.callsSoFar), draw, "call", 10);
+}

@@ -1,0 +1,39 @@
+// The big panel, which follows the part that is lit.
+import { problem } from "./cards.js";
+import { contextPanel } from "./context.js";
+import { aside, el, heading, longText } from "./dom.js";
+import { changesPanel } from "./memory.js";
+import { decisionPanel, replyPanel } from "./reply.js";
+import { resultPanel } from "./result.js";
+import { stopPanel } from "./stop.js";
+
+const PART_PANELS = {
+  assemble: ["What the model is shown", contextPanel],
+  model: ["What the model wrote", replyPanel],
+  parse: ["What the parser decided", decisionPanel],
+  execute: ["What the tool did", resultPanel],
+  remember: ["What was stored", changesPanel],
+  should_stop: ["The rules for stopping", stopPanel],
+};
+
+export function partTitle({ frame }) {
+  if (!frame.finished) return frame.failed ? "What went wrong" : "Waiting for approval";
+  return PART_PANELS[frame.part]?.[0] ?? "The request";
+}
+
+export function partPanel(at) {
+  const { frame, run } = at;
+  if (frame.part === null) {
+    return [
+      el("div", { class: "al-box" }, longText(run.request, "al-text", 600)),
+      aside("Press ", el("b", {}, "Next"), " to watch the loop work on it, one part at a time. ",
+        "After one click, the ← and → keys work too."),
+    ];
+  }
+  if (frame.finished) return PART_PANELS[frame.part][1](at);
+  return [
+    frame.failed && problem(run.stop.detail),
+    frame.part === "execute" && resultPanel(at),
+    frame.part === "model" && [heading("What it was shown"), contextPanel(at)],
+  ];
+}

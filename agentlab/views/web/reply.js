@@ -1,0 +1,35 @@
+// The model's and the parser's panels: the raw reply, and what was decided about it.
+import { callText, problem } from "./cards.js";
+import { aside, badge, el, figure, heading, longText } from "./dom.js";
+
+function rawReply({ reply }) {
+  return el("div", { class: "al-box" },
+    reply.finish !== "end" && badge(reply.finish === "refused" ? "refused" : "cut off", "al-bad"),
+    reply.text && longText(reply.text, "al-code", 600),
+    reply.calls.map((call) => el("div", { class: "al-item" }, badge("tool call"), callText(call))),
+    !reply.text && !reply.calls.length && el("i", {}, "(empty)"));
+}
+
+export function replyPanel({ step }) {
+  const { input_tokens: read, output_tokens: written, estimated } = step.usage;
+  const counts = `It read ${figure(read)} tokens and wrote ${figure(written)}`;
+  return [
+    rawReply(step),
+    aside(`From: ${step.source}.`),
+    aside(estimated ? `${counts} (estimates).` : `${counts}, by the server's count.`),
+  ];
+}
+
+export function decisionPanel({ step }) {
+  const { calls, answer, error } = step.decision;
+  const verdict = (call) => el("div", { class: "al-item" },
+    call.error === null ? badge("✓ accepted", "al-good") : badge("⊘ rejected", "al-bad"),
+    callText(call), call.error !== null && problem(call.error));
+  return el("div", { class: "al-pair" },
+    el("div", {}, heading("The raw reply"), rawReply(step)),
+    el("div", {}, heading("The decision"), el("div", { class: "al-box" },
+      calls.map(verdict),
+      answer !== null && [badge("✓ answer", "al-good"), longText(answer)],
+      error !== null && [badge("⊘ rejected", "al-bad"), problem(error)],
+      !calls.length && answer === null && error === null && el("i", {}, "(nothing)"))));
+}

@@ -1,0 +1,21 @@
+// The executor's panel: one call, and what came of it.
+import { STATUS_LABELS, callText, problem } from "./cards.js";
+import { badge, el, fold, heading, longText } from "./dom.js";
+
+export function resultPanel({ step, frame }) {
+  const call = step.decision.calls[frame.call];
+  const seen = step.observations[frame.call];
+  const { length } = step.decision.calls;
+  return [
+    heading(length > 1 ? `Call ${frame.call + 1} of ${length} ` : "The call ", badge(`id ${call.id}`), " ",
+      step.approved.includes(call.id) && badge("✓ approved", "al-warn")),
+    el("div", { class: "al-box" }, callText(call)),
+    seen && [
+      heading("Its result, as the model will read it ", badge(...STATUS_LABELS[seen.status])),
+      el("div", { class: "al-box" }, longText(seen.text, "al-text", 600)),
+      seen.full_text !== null &&
+        fold("The whole result, before it was cut", () => longText(seen.full_text, "al-code", 4000)),
+      seen.call_id !== call.id && problem(`This result carries another id: ${seen.call_id}`),
+    ],
+  ];
+}

@@ -1,0 +1,1 @@
+"""The `agentlab` command, and what it needs from Jupyter."""

@@ -1,0 +1,318 @@
+# %% [markdown]
+# # 00. Start here
+#
+# In this lesson you run an agent, watch it work one part at a time, and give it a tool of your
+# own. It takes about 25 minutes. You need no account, no key and no internet.
+#
+# To run a cell, click it and press **Shift+Enter**. Run the next one now.
+
+# %%
+from agentlab import Agent, connect, debug, tool
+from agentlab.course import check, yours_or_ours
+from agentlab.course.shop import get_order_status, get_refund_policy
+
+agent = Agent(
+    model=connect(),
+    instructions="You are ShopHelp, the support agent of an online shop.",
+    tools=[get_order_status, get_refund_policy],
+)
+run = agent.run("Where is order A102?")
+print(run)
+
+# %% [markdown]
+# That is a whole agent. It is called ShopHelp, and it stays with you for the whole course.
+#
+# The model did not know where the order was. In step 1 it asked for a **tool**: an ordinary Python
+# function that looks the order up. In step 2 it read the result and answered. A **step** is one
+# reply from the model.
+#
+# The first line says that the model is **simulated**. It is a small set of rules that match words,
+# so it is free, fast, and the same for everyone. Everything around it is real, and works unchanged
+# with a real language model.
+
+# %% [markdown]
+# ## What we mean by "agent"
+#
+# People use the word for three different things:
+#
+# 1. **A model that has tools**, such as a chatbot that can search the web.
+# 2. **A product** that does a job for you, such as a coding assistant.
+# 3. **A loop**: a program that asks a model what to do, does it, and asks again.
+#
+# This course means the loop, because the other two are built from it.
+#
+# Each time round, the agent **thinks** (the model writes a reply), **decides** (is that an answer,
+# or a request for a tool?), **acts** (the tool runs) and **observes** (the result is kept for the
+# model to read).
+
+# %% [markdown]
+# ## Four things you supply, six parts that run
+#
+# Think of a new employee at the shop. On the first day they need four things, and so does an agent.
+#
+# | The employee needs | The agent needs | In the cell above |
+# | :-- | :-- | :-- |
+# | good judgement | a **model** | `model=connect()` |
+# | a handbook | **instructions** | `instructions="You are ShopHelp..."` |
+# | access to the shop's systems | **tools** | `tools=[...]` |
+# | a notebook | **memory** | left out, so it starts with an empty one |
+#
+# The loop that uses them has six parts. You will write every one of them in this course.
+#
+# ![The agent loop. A request passes through six parts: assemble, model, parse, execute, remember
+# and should_stop. Then an answer comes out, or the loop goes round again. You supply instructions,
+# a model, tools and memory.](images/anatomy.svg)
+#
+# | Part | Its job |
+# | :-- | :-- |
+# | `assemble` | Choose what the model is shown: instructions, tools, and messages from memory. |
+# | `model` | Read that, and write a reply. |
+# | `parse` | Check the reply. Is it a valid request for a tool, an answer, or a mistake? |
+# | `execute` | Run the tool. |
+# | `remember` | Store the reply and the tool's result in memory, as **messages**. |
+# | `should_stop` | End the run, or go round again. |
+
+# %% [markdown]
+# ## Watch it work
+#
+# The next question is harder: *Can I return order A101?* To answer it, ShopHelp needs to know when
+# the order arrived, and what the shop's rule is.
+
+# %% [markdown] tags=["quiz"]
+# **Predict.** The simulated model asks for one of these at a time. How many steps will the run
+# take? Click your guess.
+#
+# - [ ] One :: The model cannot answer from results that it has not seen yet.
+# - [ ] Two :: That covers the two tools. Who writes the answer?
+# - [x] Three :: One step for each tool, and one more to read the results and answer.
+
+# %%
+agent = Agent(
+    model=connect("simulated"),
+    instructions="You are ShopHelp, the support agent of an online shop.",
+    tools=[get_order_status, get_refund_policy],
+)
+run = agent.run("Can I return order A101?")
+debug(run)
+
+# %% [markdown]
+# This is the **debugger**. Press **Next** a few times, and watch it from top to bottom:
+#
+# - **The loop** lights the part that has just had its turn. The sentence under it says what
+#   happened.
+# - **The panel with the coloured edge** shows that part's work.
+# - **Memory** lists the stored messages. Yours are marked `user`, and the model's `assistant`.
+# - **Tool calls** puts each request for a tool, a **call**, beside its result.
+# - **The chart** shows how much the model has to read at each step. It counts **tokens**: pieces
+#   of text, each about four letters long.
+#
+# Step through to the end. The simulated model answers by repeating both results. It cannot reason
+# from them to a "yes".
+
+# %% [markdown]
+# ### Exercise 1: read the debugger
+#
+# How many **messages** is the model shown in step 3? Put your number in place of the three dots,
+# and run the cell. Then run the `check` cell under it.
+
+# %%
+messages_shown = ...
+### BEGIN SOLUTION
+messages_shown = 5
+### END SOLUTION
+
+# %%
+check("00-messages", messages_shown)
+
+# %% [markdown] tags=["hints"]
+# 1. The button `Step »` jumps to the start of the next step.
+# 2. Stop when the sentence begins with `Step 3 of 3` and `assemble` is lit. Read that sentence.
+
+# %% [markdown]
+# `check` gives one of three results: **not started**, **not right yet** with a reason, or
+# **right**. Try a wrong number to see what it says. You can try as often as you like.
+#
+# When you are stuck, open the hints one at a time. The `solutions` folder has a worked copy of
+# every lesson.
+
+# %% [markdown]
+# ## Give it a new tool
+#
+# A tool is a function with a description. Here is a new one.
+
+
+# %%
+@tool
+def get_opening_hours(day: str) -> str:
+    """Look up the hours when the shop is open on a day of the week."""
+    if day.lower() == "sunday":
+        return "The shop is closed on Sunday."
+    return f"On {day} the shop is open from 9 to 6."
+
+
+# %% [markdown]
+# Three pieces of Python may be new to you:
+#
+# - The text in triple quotes is a **docstring**. The model reads it to decide when to use the tool.
+# - `day: str` and `-> str` are **type hints**. They say that `day` is a string, and so is the
+#   result. A whole number would be `int`.
+# - `@tool` is a **decorator**. It takes the function below it and adds something: here, a
+#   description in a form that a model can read.
+
+# %%
+agent = Agent(model=connect(), tools=[get_order_status, get_opening_hours])
+print(agent.run("Are you open on Sunday?"))
+
+# %% [markdown]
+# The model had two tools and chose the right one. The loop did not change at all.
+#
+# ### Exercise 2: write a tool
+#
+# Customers keep asking what is in stock. The shop has a dict for that:
+
+# %%
+from agentlab.course.shop import STOCK
+
+STOCK
+
+# %% [markdown]
+# Finish `check_stock`, in about four lines. It should behave like this:
+#
+# | Call | Returns |
+# | :-- | :-- |
+# | `check_stock("kettle")` | `"kettle: 4 in stock."` |
+# | `check_stock("Teapot")` | `"teapot: 0 in stock."` |
+# | `check_stock("piano")` | `"We do not sell piano."` |
+#
+# A model may pass any name, with or without capitals. Your tool must always give it a sentence.
+
+
+# %%
+@tool
+def check_stock(product: str) -> str:
+    """Check how many of a product the shop has in stock."""
+    ### BEGIN SOLUTION
+    ...  # the build takes this body from the package
+    ### END SOLUTION
+
+
+# %%
+check("00-stock", check_stock)
+
+# %% [markdown] tags=["hints"]
+# 1. `product.lower()` gives the name with no capitals. Keep it in a variable, such as `name`.
+# 2. `name in STOCK` tells you whether the shop sells it. Deal with the other case first.
+# 3. An f-string builds the sentence: `f"{name}: {STOCK[name]} in stock."`
+
+# %% [markdown]
+# Now give it to an agent. `yours_or_ours` picks your function if it passes the check, and the
+# course's if it does not. So an unfinished exercise never blocks the rest of a lesson.
+
+# %%
+stock_tool = yours_or_ours("00-stock", check_stock)
+agent = Agent(model=connect(), tools=[get_order_status, stock_tool])
+print(agent.run("Is the desk lamp in stock?"))
+
+# %% [markdown]
+# ### Exercise 3: your own tool, your own question
+#
+# Invent a tool. It can be about anything: the weather in a city, the price of a pizza, the square
+# of a number. Then write a question that needs it.
+#
+# The simulated model only matches words, so help it in two ways. Use a word from your docstring in
+# the question. And put each value that the tool needs in the question, as a number, a Name or
+# 'text in quotes'.
+
+# %%
+# Define your tool here, with @tool and a docstring.
+
+my_tool = ...  # your function's name, with no brackets
+my_question = ...  # a string
+
+
+### BEGIN SOLUTION
+@tool
+def get_postage(country: str, kilos: float) -> str:
+    """Work out the postage for a parcel."""
+    return f"Sending {kilos} kg to {country} costs {4 + 2 * kilos} dollars."
+
+
+my_tool = get_postage
+my_question = "What is the postage for 2.5 kg to Kenya?"
+### END SOLUTION
+
+# %%
+check("00-own-tool", my_tool, my_question)
+
+# %% [markdown] tags=["hints"]
+# 1. Copy `get_opening_hours`, then change its name, its parameter, its docstring and its result.
+# 2. If your function is `get_weather(city: str)`, write `my_tool = get_weather`.
+# 3. With the docstring `Get the weather in a city.`, a good question is
+#    `"What is the weather in Lima?"`
+
+# %% [markdown]
+# Step through your run. Before each press of **Next**, say which part comes next. Where does the
+# value from your question first appear as an argument, and in which part does your own code run?
+
+# %%
+chosen_tool, question = yours_or_ours("00-own-tool", my_tool, my_question)
+agent = Agent(model=connect(), tools=[chosen_tool])
+debug(agent.run(question))
+
+# %% [markdown]
+# ## Break it on purpose
+#
+# `max_steps` limits how many replies the model may write. What if one is all that it gets?
+
+# %%
+agent = Agent(model=connect("simulated"), tools=[get_order_status], max_steps=1)
+print(agent.run("Where is order A102?"))
+
+# %% [markdown]
+# The tool ran and found the order, but the model never got to read the result. So there is no
+# answer, and the run says why.
+#
+# Nothing was wrong with the model or the tool. The run ended in `should_stop`. Saying **which part
+# failed** is the skill that this course is really about.
+
+# %% [markdown]
+# ## Is your set-up working?
+#
+# | You saw | That means | If you did not |
+# | :-- | :-- | :-- |
+# | the first cell's answer | Python and agentlab work | Start again with `python3 start.py`. |
+# | buttons in the debugger | widgets work | Reload the page, then run that cell again. |
+# | a message from `check` | exercises work | Choose *Run > Run All Cells*. |
+#
+# That is all that the course needs. If you would like to try a real model as well, see
+# [Connect a real model](connect_a_real_model.ipynb). You can do that at any time.
+
+# %% [markdown]
+# ## Takeaways
+#
+# - An agent is a loop: `assemble`, `model`, `parse`, `execute`, `remember`, `should_stop`.
+# - You supply a model, instructions, tools and memory.
+# - A tool is a function with a description. The model asks for it, and the loop runs it.
+# - When a run goes wrong, step through it and ask which part failed.
+
+# %% [markdown] tags=["quiz"]
+# ## Test yourself
+#
+# **1.** Which part runs the code in your tool?
+#
+# - [ ] `model` :: The model only writes a request for the tool. It cannot run anything.
+# - [x] `execute` :: It is the only part that runs a tool.
+# - [ ] `parse` :: This part checks the request, but leaves the running to the next one.
+
+# %% [markdown] tags=["quiz"]
+# **2.** You add a tool, but the model never uses it. What do you look at first?
+#
+# - [x] Its name and docstring :: The model chooses a tool by its description.
+# - [ ] The code inside the function, line by line :: The model never sees that code, and it has
+#   not even run yet.
+# - [ ] The loop, which must be told about the tool :: You added three tools today and never
+#   touched the loop.
+
+# %% [markdown]
+# **Stretch.** Give one agent both `check_stock` and your own tool. Can you find a question that
+# makes it use both? Can you find one that makes it choose the wrong one?

@@ -1,0 +1,457 @@
+# %% [markdown]
+# # 01. The model
+#
+# By the end of this lesson you can say exactly what a model does and does not do. You will write a
+# fake one, and put it inside a loop of your own. It takes about 30 minutes, plus 10 for "Going
+# deeper".
+#
+# ![The six parts of the agent loop, with the second one, model, lit.](images/loop-model.svg)
+
+# %%
+from agentlab import Agent, Context, Message, Model, Reply, ToolCall, connect, debug, tool
+from agentlab.course import check, yours_or_ours
+from agentlab.course.shop import get_order_status
+from agentlab.models import ScriptedModel
+
+# %% [markdown]
+# ## A refund that never was
+#
+# ShopHelp has a new tool that pays refunds. Each payment goes into the list `payments`.
+
+# %%
+payments = []
+
+
+@tool
+def pay_refund(order_id: str) -> str:
+    """Pay a customer back for an order."""
+    payments.append(order_id)
+    return f"Refunded {order_id}."
+
+
+# %% [markdown]
+# To show you one exact mistake, we use a **scripted** model: we write its reply in advance.
+
+# %%
+smooth_talker = ScriptedModel("Done! I have paid your refund for order A101.")
+run = Agent(model=smooth_talker, tools=[pay_refund]).run("Please refund order A101.")
+print(run.answer)
+
+# %% [markdown] tags=["quiz"]
+# **Predict.** What is in `payments` now? Click your guess, then run the next cell.
+#
+# - [ ] `['A101']` :: That is what the customer believes. Run the cell.
+# - [x] `[]` :: The model said that it paid. Saying so is all that it did.
+
+# %%
+payments
+
+# %%
+debug(run)
+
+# %% [markdown]
+# ### Exercise 1: find the gap
+#
+# Step through the run above. Five of the six parts get a turn. Which one does not?
+
+# %%
+missing_part = ...  # its name, in quotes
+### BEGIN SOLUTION
+missing_part = "execute"
+### END SOLUTION
+
+# %%
+check("01-no-turn", missing_part)
+
+# %% [markdown] tags=["hints"]
+# 1. Press `Next` until it will go no further, and watch the six boxes light up in turn.
+# 2. One box is jumped over. It has a dashed border.
+
+# %% [markdown]
+# A model writes text, and text moves no money. To see why, take the model out of the agent and look
+# at it alone.
+#
+# ## A model is a function
+#
+# It takes a **context**, which is everything that it is shown, and returns a **reply**.
+
+# %%
+model = connect("simulated")
+reply = model(Context(messages=[Message("user", "My name is Asha.")]))
+reply.text
+
+# %% [markdown]
+# The context holds a list of messages. Each has a text, and a **role** that says who it is from:
+#
+# | Role | Who it is from |
+# | :-- | :-- |
+# | `user` | the person |
+# | `assistant` | the model, in an earlier reply |
+# | `tool` | a tool, giving its result |
+# | `feedback` | the loop, when it could not use a reply |
+#
+# The context also holds the instructions. Many providers send those as one more message, with the
+# role `system`.
+
+# %% [markdown] tags=["quiz"]
+# **Predict.** You have just told the model your name. What happens if you ask for it now?
+#
+# - [x] It does not know :: A model keeps nothing from one call to the next.
+# - [ ] It says "Asha" :: A chatbot would. But a chatbot is more than a model. Run the cell.
+
+# %%
+model(Context(messages=[Message("user", "What is my name?")])).text
+
+# %% [markdown]
+# A model has **no state**: every call starts from nothing. This is true of real models too. It
+# knows your name only if your name is in the context.
+
+# %%
+messages = [
+    Message("user", "My name is Asha."),
+    Message("assistant", "Thank you for telling me."),
+    Message("user", "What is my name?"),
+]
+model(Context(messages=messages)).text
+
+# %% [markdown]
+# ### Exercise 2: make it hold a conversation
+#
+# Write `chat`, in about four lines. After each call, the list `history` must hold the whole
+# conversation so far: what the user said, and what the model replied.
+
+
+# %%
+def chat(model: Model, history: list[Message], text: str) -> str:
+    """Send `text` to the model as the next user message, and return the text of its reply.
+
+    history = []
+    chat(model, history, "My name is Bo.")      # history now holds 2 messages
+    chat(model, history, "What is my name?")    # the reply mentions Bo; history holds 4
+    """
+    ### BEGIN SOLUTION
+    ...  # the build takes this body from the package
+    ### END SOLUTION
+
+
+# %%
+check("01-chat", chat)
+
+# %% [markdown] tags=["hints"]
+# 1. There are four jobs: store the user's message, call the model, store its reply, return.
+# 2. `history.append(Message("user", text))` does the first. Then show the model all of `history`.
+# 3. A reply is not a message. Make one from it: `Message("assistant", reply.text)`.
+
+# %% [markdown]
+# ## Tokens and the context window
+#
+# A real model reads and writes **tokens**: whole short words, and pieces of longer ones. It makes
+# its reply by predicting one token, then the next, until it is done.
+#
+# In English a token is about four characters. agentlab estimates from that, and adds a few tokens
+# to each message for its role. Watch the count as a conversation goes on:
+
+# %%
+talk = yours_or_ours("01-chat", chat)
+history = []
+for text in ["My name is Asha.", "I live in Pune.", "What is my name?"]:
+    answer = talk(model, history, text)
+    print(f"about {Context(messages=history).tokens} tokens so far | {answer}")
+
+# %% [markdown]
+# Every call sends all of it again. That matters, because you pay for each token that you send, and
+# because a model can read only so many at once. That limit is its **context window**: a few
+# thousand tokens for a small model, up to a million or so for the largest.
+
+# %%
+long_story = "My parcel is late. " * 1000
+print(Agent(model=model).run(long_story))
+
+# %% [markdown]
+# ## A tool call is only text
+#
+# So how can a model use a tool? You show it a description of the tool, called its **schema**:
+
+# %%
+get_order_status.schema
+
+# %% [markdown]
+# The model may then write a **tool call** in place of an answer.
+
+# %%
+messages = [Message("user", "Where is order A102?")]
+reply = model(Context(messages=messages, tools=[get_order_status.schema]))
+call = reply.calls[0]
+call.name, call.arguments
+
+# %% [markdown]
+# Look at the quotes: both of these are strings. The model predicted them just as it predicts any
+# other text, and **nothing has run**.
+#
+# The arguments are written in **JSON**, a way to write dicts, lists, strings and numbers as text.
+# `json.loads` turns JSON into Python values, and `json.dumps` turns them back.
+
+# %%
+import json
+
+arguments = json.loads(call.arguments)
+arguments["order_id"]
+
+# %% [markdown]
+# Running the tool is your program's job. In the next cell, `**` spreads a dict into named
+# arguments: `f(**{"order_id": "A102"})` means `f(order_id="A102")`.
+
+# %%
+tools = {"get_order_status": get_order_status}
+result = tools[call.name](**arguments)
+result
+
+# %% [markdown]
+# The model does not know that this happened. To tell it, send the request again with two more
+# messages: its own reply, and the result. `call_id` says which call the result belongs to.
+
+# %%
+messages = [
+    Message("user", "Where is order A102?"),
+    Message("assistant", calls=reply.calls),
+    Message("tool", result, call_id=call.id),
+]
+model(Context(messages=messages, tools=[get_order_status.schema])).text
+
+# %% [markdown]
+# You have just been the loop, by hand.
+#
+# ### Exercise 3: write a fake model
+#
+# Any function from a `Context` to a `Reply` can be an agent's model. A reply has one of two forms:
+#
+# ```python
+# Reply(text="Hello!")
+# Reply(calls=[ToolCall(name="get_order_status", arguments='{"order_id": "A102"}')])
+# ```
+#
+# Write one, in about eight lines. A message has `.role` and `.text`, and we supply
+# `find_order_id(text)`, which returns an ID such as `"A102"`, or `None`.
+
+# %%
+from agentlab.course.shop import find_order_id
+
+
+def fake_model(context: Context) -> Reply:
+    """Reply to the last message in `context.messages`.
+
+    - If it is from a tool, answer with that message's text.
+    - If it holds an order ID, call get_order_status for that ID.
+    - Otherwise, answer "Which order do you mean?"
+    """
+    ### BEGIN SOLUTION
+    ...  # the build takes this body from the package
+    ### END SOLUTION
+
+
+# %%
+check("01-fake-model", fake_model)
+
+# %% [markdown] tags=["hints"]
+# 1. Start with `last = context.messages[-1]`. Then write one `return` for each of the three cases.
+# 2. The order of the cases matters. A tool's result holds an order ID too.
+# 3. The arguments must be JSON text: `json.dumps({"order_id": order_id})`.
+
+# %% [markdown]
+# Now put your model inside a real agent. Once it passes the check, the debugger marks that part as
+# **yours**.
+
+# %%
+my_model = yours_or_ours("01-fake-model", fake_model)
+agent = Agent(model=my_model, instructions="You are ShopHelp.", tools=[get_order_status])
+debug(agent.run("Where is order A106?"))
+
+# %% [markdown]
+# ### Exercise 4: what fills the context?
+#
+# The chart splits what the model is shown into kinds. In step 1, which kind takes the most tokens?
+
+# %%
+biggest_kind = ...  # its name from the chart's key, in quotes
+### BEGIN SOLUTION
+biggest_kind = "tool schemas"
+### END SOLUTION
+
+# %%
+check("01-biggest", biggest_kind)
+
+# %% [markdown] tags=["hints"]
+# 1. Press `Next` once, and the first bar fills with colour.
+# 2. Hold the mouse over the bar to see the number for each kind.
+
+# %% [markdown]
+# The other five parts could not tell your fake from a real model. That is how agents get tested.
+# A real model is slow, costs money, and may reply differently each time. A fake is instant, and
+# makes exactly the mistake that you want to test, every time.
+
+# %% [markdown]
+# ## Your first loop
+#
+# ### Exercise 5: an agent in ten lines
+#
+# Put the steps that you did by hand into a loop. A reply can hold several calls, and a model might
+# never stop asking for tools, so plan for both.
+#
+# `tools` is a dict from names to tools, as above. `str | None` means "a string, or `None`".
+
+
+# %%
+def first_loop(model: Model, tools: dict, request: str, max_steps: int) -> str | None:
+    """Return the model's answer, or None if it has given none after `max_steps` replies.
+
+    Start a list of messages with the request. Then, at each step:
+    1. Show the model the messages, and the schema of every tool.
+    2. If its reply has no calls, its text is the answer.
+    3. Otherwise store the reply. Then run each call, and store each result.
+    """
+    ### BEGIN SOLUTION
+    ...  # the build takes this body from the package
+    ### END SOLUTION
+
+
+# %%
+check("01-loop", first_loop)
+
+# %% [markdown] tags=["hints"]
+# 1. Before the loop, make `messages` and `schemas = [tool.schema for tool in tools.values()]`.
+#    Then write `for _ in range(max_steps):`.
+# 2. Inside it: `reply = model(Context(messages=messages, tools=schemas))`. An empty list of calls
+#    counts as false, so `if not reply.calls:` finds an answer.
+# 3. Add one `assistant` message for the whole reply. Then, `for call in reply.calls:`, run the
+#    tool and add one `tool` message. Copy those lines from "A tool call is only text".
+
+# %%
+my_loop = yours_or_ours("01-loop", first_loop)
+my_loop(model, tools, "Where are orders A101 and A102?", max_steps=5)
+
+# %% [markdown]
+# ## Break it on purpose
+#
+# A model only predicts text, so it can predict the name of a tool that does not exist. Here is a
+# script that does that once, and then gets it right.
+
+# %%
+script = [
+    Reply(calls=[ToolCall(name="track_order", arguments='{"order_id": "A102"}')]),
+    Reply(calls=[ToolCall(name="get_order_status", arguments='{"order_id": "A102"}')]),
+    Reply(text="It is out for delivery."),
+]
+
+# %% [markdown]
+# When Python cannot go on, it raises an **exception**. `try` and `except` catch it, so that we can
+# print it and carry on. (`*script` passes the three replies as three arguments.)
+
+# %%
+try:
+    print(my_loop(ScriptedModel(*script), tools, "Where is order A102?", max_steps=5))
+except Exception as error:
+    print("The loop crashed:", repr(error))
+
+# %% [markdown]
+# One wrong name, and the customer gets nothing. Now give the same script to `Agent`:
+
+# %%
+agent = Agent(model=ScriptedModel(*script), tools=[get_order_status])
+print(agent.run("Where is order A102?"))
+
+# %% [markdown]
+# `Agent` does the same jobs as your ten lines. But its `parse` part caught the mistake and sent it
+# back to the model, which got another try. The next lessons take your loop apart, and make each
+# part this sturdy.
+
+# %% [markdown]
+# ## Going deeper: choosing a model
+#
+# | Ask | Why it matters in an agent |
+# | :-- | :-- |
+# | Was it trained for **tool calling**? | If not, it writes broken calls, or none. |
+# | How well does it **reason**? | One bad step misleads every step after it. |
+# | How big is its **context window**? | Every result that it must remember has to fit. |
+# | What is its **latency**, the wait for a reply? | At 3 seconds a call, 10 calls take 30. |
+# | What does it **cost**? | One task often takes 5 to 20 calls. |
+#
+# Cost is the one that surprises people. The explorer compares a strong model, a cheap one, and a
+# mix in which the strong one makes only the first calls.
+#
+# Its prices are made up. The strong model charges 5 dollars for each million tokens that it reads,
+# and 25 for each million that it writes. The cheap one charges a tenth of that. The first call
+# reads 1,000 tokens, and each reply is 100.
+
+# %%
+from agentlab.course.explorers import CostExplorer
+
+CostExplorer()
+
+# %% [markdown]
+# ### Exercise 6: set a limit
+#
+# One task may cost at most 25 cents. Move only the first slider. What is the largest number of
+# calls that the strong model can make?
+
+# %%
+most_calls = ...
+### BEGIN SOLUTION
+most_calls = 11
+### END SOLUTION
+
+# %%
+check("01-cost", most_calls)
+
+# %% [markdown] tags=["hints"]
+# 1. Read the row `strong`, in the column `One task`.
+# 2. Find the first number of calls that costs more than 0.250 dollars. Your answer is one less.
+
+# %% [markdown]
+# Twice the calls cost much more than twice the money, because each call reads everything before it.
+#
+# Even so, **start with a strong model**. If the agent fails then, the fault is probably in your
+# parts, and you can fix it. Once it works, try a cheaper model, or mix the two.
+
+# %% [markdown]
+# ## Takeaways
+#
+# - A model is a function from a context to a reply. It keeps nothing between calls.
+# - Everything that it should know must be sent again, and must fit in its context window.
+# - A tool call is text. Nothing happens until your program runs it.
+# - A fake model with the real shape lets you test all the other parts.
+
+# %% [markdown] tags=["quiz"]
+# ## Test yourself
+#
+# **1.** An agent answers, "I have cancelled your order." How do you find out whether it did?
+#
+# - [ ] Ask the model whether it is sure :: You would get more text, and no more proof.
+# - [ ] Check that the run ended with an answer and no error :: The refund at the top of this
+#   lesson ended that way too.
+# - [x] Look for the call and its result :: Only a tool that ran can have changed anything.
+
+# %% [markdown] tags=["quiz"]
+# **2.** A chatbot recalls what you said ten messages ago. Where was that kept?
+#
+# - [ ] Inside the model, which learned it :: A model does not change when you talk to it.
+# - [x] In a list that the program sends again with every call :: That is your `chat` function.
+# - [ ] In the context window :: The window is a limit on size. It stores nothing between calls.
+
+# %% [markdown] tags=["quiz"]
+# **3.** You want to test what your agent does with broken JSON. Which model do you use?
+#
+# - [x] A scripted one :: It makes that exact mistake, at once, every time.
+# - [ ] The strongest real one :: It would almost never make the mistake that you want to test.
+# - [ ] The weakest real one :: It might make the mistake today, and a different one tomorrow.
+
+# %% [markdown]
+# ## The same part elsewhere
+#
+# | Framework | What the model is called |
+# | :-- | :-- |
+# | OpenAI Agents SDK | a `Model`, passed as `Agent(model=...)` |
+# | LangGraph | a chat model, called from a node of the graph |
+# | smolagents | a `Model`, with a `generate` method |
+#
+# **Stretch.** Make your fake model handle "Where are A101 and A102?" with two calls in one reply.
+# What must change in its answer, so that it uses both results?

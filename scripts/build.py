@@ -1,0 +1,162 @@
+"""Build each lesson's source into the learner's notebook and the executed solution.
+
+python scripts/build.py          every lesson
+python scripts/build.py 01       those whose names start with 01
+"""
+
+import ast
+import copy
+import inspect
+import os
+import re
+import sys
+import tempfile
+import textwrap
+from pathlib import Path
+
+import jupytext
+import nbformat
+from nbclient import NotebookClient
+from nbformat import NotebookNode
+
+import lesson_markup
+from agentlab.course.exercises import EXERCISES
+from agentlab.views.output import drop_live_widgets
+from diagrams import all_diagrams
+
+NOTEBOOKS = Path(__file__).resolve().parent.parent / "notebooks"
+SOURCES = sorted((NOTEBOOKS / "source").glob("*.py"))
+METADATA = {
+    "kernelspec": {"name": "python3", "display_name": "Python 3 (ipykernel)", "language": "python"},
+    "language_info": {"name": "python"},
+}
+SOLUTION = re.compile(r"^( *)### BEGIN SOLUTION\n.*?### END SOLUTION$", re.MULTILINE | re.DOTALL)
+CHECK = re.compile(r'^check\("([\w-]+)"', re.MULTILINE)
+FROM_PACKAGE = "    ...  # the build takes this body from the package"
+MARKUP = {"hints": lesson_markup.hints, "quiz": lesson_markup.quiz}
+
+
+def read_lesson(source: Path) -> NotebookNode:
+    """The lesson with its solutions in place, not yet run."""
+    cells = jupytext.read(source, fmt="py:percent").cells
+    for number, cell in enumerate(cells):
+        for tag in cell.metadata.get("tags", []):
+            cell.source = MARKUP[tag](cell.source)
+        cell.id, cell.metadata = f"cell-{number}", {}
+    answer = None
+    for cell in (cell for cell in cells if cell.cell_type == "code"):
+        if SOLUTION.search(cell.source):
+            if answer is not None:
+                raise ValueError(f"{source.name}: no check follows this answer:\n{answer.source}")
+            answer = cell
+        elif answer is not None and (checked := CHECK.search(cell.source)):
+            mark_exercise(checked[1], answer, cell)
+            answer = None
+    if answer is not None:
+        raise ValueError(f"{source.name}: no check follows this answer:\n{answer.source}")
+    if following := next_lesson(source):
+        cells[-1].source += f"\n\n**Next:** [{title(following)}]({following.stem}.ipynb)"
+    return nbformat.v4.new_notebook(cells=cells, metadata=METADATA)
+
+
+def mark_exercise(exercise_id: str, answer: NotebookNode, test: NotebookNode) -> None:
+    if FROM_PACKAGE in answer.source:
+        answer.source = answer.source.replace(FROM_PACKAGE, body_of(exercise_id))
+    for cell, grade_id, is_test in [
+        (answer, f"{exercise_id}-answer", False),
+        (test, exercise_id, True),
+    ]:
+        cell.metadata["nbgrader"] = {
+            "schema_version": 3,
+            "grade_id": grade_id,
+            "solution": not is_test,
+            "grade": is_test,
+            "locked": is_test,
+            **({"points": 1} if is_test else {}),
+        }
+
+
+def body_of(exercise_id: str) -> str:
+    """The reference function's code, without its def line and docstring."""
+    code = textwrap.dedent(inspect.getsource(EXERCISES[exercise_id].reference))
+    function = ast.parse(code).body[0]
+    first = function.body[1 if ast.get_docstring(function) else 0]
+    return "\n".join(code.splitlines()[first.lineno - 1 :])
+
+
+def next_lesson(source: Path) -> Path | None:
+    lessons = [path for path in SOURCES if path.name[0].isdigit()]
+    return next((path for path in lessons if source in lessons and path > source), None)
+
+
+def title(source: Path) -> str:
+    return re.search(r"^# # (.+)", source.read_text(encoding="utf-8"), re.MULTILINE)[1]
+
+
+def for_learners(lesson: NotebookNode) -> NotebookNode:
+    def stub(solution: re.Match[str]) -> str:
+        # Outside a function, raising would stop "Run All". There the source has `name = ...`.
+        indent = solution[1]
+        return f"{indent}raise NotImplementedError  # your code goes here" if indent else ""
+
+    notebook = copy.deepcopy(lesson)
+    for cell in notebook.cells:
+        cell.source = SOLUTION.sub(stub, cell.source).rstrip()
+    return notebook
+
+
+def for_solutions(lesson: NotebookNode) -> NotebookNode:
+    notebook = copy.deepcopy(lesson)
+    for cell in notebook.cells:
+        cell.source = cell.source.replace("](images/", "](../images/")
+    return notebook
+
+
+def execute(notebook: NotebookNode, **settings: str) -> NotebookNode:
+    """Run it in an empty folder, untouched by the author's own settings, as a newcomer would."""
+    inherited = {name: value for name, value in os.environ.items() if "AGENTLAB_" not in name}
+    environment = inherited | {"AGENTLAB_MODEL": "simulated"} | settings
+    client = NotebookClient(
+        notebook, record_timing=False, store_widget_state=False, coalesce_streams=True
+    )
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        client.execute(cwd=folder, env=environment)
+    notebook.metadata = nbformat.from_dict(METADATA)
+    drop_live_widgets(notebook)
+    return notebook
+
+
+def diagrams_in_use() -> dict[str, str]:
+    text = "".join(source.read_text(encoding="utf-8") for source in SOURCES)
+    return {name: svg for name, svg in all_diagrams().items() if f"images/{name}" in text}
+
+
+def as_text(notebook: NotebookNode) -> str:
+    nbformat.validate(notebook)
+    return nbformat.writes(notebook) + "\n"
+
+
+def build(source: Path) -> dict[str, str]:
+    """The text of both notebooks, by their paths inside the notebooks folder."""
+    lesson = read_lesson(source)
+    solution = execute(for_solutions(lesson), AGENTLAB_STRICT="1")
+    name = f"{source.stem}.ipynb"
+    return {name: as_text(for_learners(lesson)), f"solutions/{name}": as_text(solution)}
+
+
+def write(files: dict[str, str]) -> None:
+    for name, text in files.items():
+        (NOTEBOOKS / name).parent.mkdir(exist_ok=True)
+        (NOTEBOOKS / name).write_text(text, encoding="utf-8", newline="\n")
+
+
+def chosen_sources(prefixes: list[str]) -> list[Path]:
+    chosen = [source for source in SOURCES if source.name.startswith(tuple(prefixes or [""]))]
+    return chosen or sys.exit(f"No lesson's name starts with {' or '.join(prefixes)}.")
+
+
+if __name__ == "__main__":
+    write({f"images/{name}": svg for name, svg in diagrams_in_use().items()})
+    for chosen in chosen_sources(sys.argv[1:]):
+        write(build(chosen))
+        print(f"Built {chosen.stem}")
