@@ -1,5 +1,6 @@
 """Sliders to play with, each drawn again whenever one moves."""
 
+import base64
 import io
 
 import ipywidgets
@@ -23,16 +24,23 @@ def _slider(label: str, value: int, low: int, high: int, step: int = 1) -> ipywi
     )
 
 
+def _image(figure: Figure, description: str) -> str:
+    picture = io.BytesIO()
+    figure.savefig(picture, format="png")
+    data = base64.b64encode(picture.getvalue()).decode()
+    return f'<img src="data:image/png;base64,{data}" alt="{description}" width="440">'
+
+
 class CostExplorer(ipywidgets.VBox):
     """What a task costs with a strong model, a cheap one, or a mix."""
 
     def __init__(self) -> None:
-        self.calls = _slider("Calls per task", 5, 1, cost.MOST_CALLS)
+        self.steps = _slider("Steps per task", 5, 1, cost.MOST_STEPS)
         self.result_tokens = _slider("Tokens per tool result", cost.RESULT_TOKENS, 0, 2000, 100)
-        self.strong_calls = _slider("Strong calls in the mix", 2, 0, cost.MOST_CALLS)
+        self.strong_steps = _slider("Strong steps in the mix", 2, 0, cost.MOST_STEPS)
         self.table = ipywidgets.HTML()
-        self.chart = ipywidgets.Image(format="png", width=440, tooltip="The table, as a line chart")
-        sliders = [self.calls, self.result_tokens, self.strong_calls]
+        self.chart = ipywidgets.HTML()
+        sliders = [self.steps, self.result_tokens, self.strong_steps]
         results = ipywidgets.Box(
             [self.chart, self.table], layout={"flex_flow": "row wrap", "align_items": "center"}
         )
@@ -41,10 +49,10 @@ class CostExplorer(ipywidgets.VBox):
             slider.observe(self.redraw, "value")
         self.redraw()
 
-    def costs(self, calls: int) -> dict[str, float]:
-        plans = {"strong": calls, "mix": self.strong_calls.value, "cheap": 0}
+    def costs(self, steps: int) -> dict[str, float]:
+        plans = {"strong": steps, "mix": self.strong_steps.value, "cheap": 0}
         tokens = self.result_tokens.value
-        return {plan: cost.task_cost(calls, strong, tokens) for plan, strong in plans.items()}
+        return {plan: cost.task_cost(steps, strong, tokens) for plan, strong in plans.items()}
 
     def redraw(self, change: object = None) -> None:
         def row(tag: str, *cells: str) -> str:
@@ -53,29 +61,27 @@ class CostExplorer(ipywidgets.VBox):
 
         rows = [
             row("td", plan, f"${dollars:.3f}", f"${1000 * dollars:,.0f}")
-            for plan, dollars in self.costs(self.calls.value).items()
+            for plan, dollars in self.costs(self.steps.value).items()
         ]
         head = row("th", "Model", "One task", "1,000 tasks")
-        title = f"<b>Calls per task: {self.calls.value}</b> (made-up prices)"
+        title = f"<b>Steps per task: {self.steps.value}</b> (made-up prices)"
         self.table.value = card(
             f"{title}<table>{head}{''.join(rows)}</table>", PART_COLOURS["model"]
         )
-        self.chart.value = self._plot()
+        self.chart.value = _image(self._plot(), "Line chart: cost rises ever faster with steps.")
 
-    def _plot(self) -> bytes:
+    def _plot(self) -> Figure:
         figure = Figure(figsize=(4.6, 2.7), dpi=150, layout="constrained")
         axes = figure.subplots()
-        calls, now = range(1, cost.MOST_CALLS + 1), self.calls.value
+        steps, now = range(1, cost.MOST_STEPS + 1), self.steps.value
         for plan, style in {"strong": "-", "mix": "--", "cheap": ":"}.items():
-            dollars = [self.costs(number)[plan] for number in calls]
-            axes.plot(calls, dollars, style, color=PART_COLOURS["model"], linewidth=2, label=plan)
+            dollars = [self.costs(number)[plan] for number in steps]
+            axes.plot(steps, dollars, style, color=PART_COLOURS["model"], linewidth=2, label=plan)
             axes.plot(now, dollars[now - 1], "o", color="black", markersize=4)
-        axes.set(xlabel="Calls per task", ylabel="Dollars per task", xticks=[1, 5, 10, 15, 20])
+        axes.set(xlabel="Steps per task", ylabel="Dollars per task", xticks=[1, 5, 10, 15, 20])
         axes.spines[["top", "right"]].set_visible(False)
         axes.legend(frameon=False)
-        picture = io.BytesIO()
-        figure.savefig(picture, format="png")
-        return picture.getvalue()
+        return figure
 
     def __repr__(self) -> str:
         return "The cost explorer"

@@ -27,7 +27,7 @@ KIND_COLOURS = {
 ROLE_KINDS = {"user": "user", "assistant": "model", "tool": "tool results", "feedback": "feedback"}
 
 PART_JOBS: dict[Part, str] = {
-    "assemble": "choose what to show",
+    "assemble": "choose the input",
     "model": "write a reply",
     "parse": "check the reply",
     "execute": "run the tool",

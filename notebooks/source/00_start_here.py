@@ -104,7 +104,8 @@ debug(run)
 # - **Memory** lists the stored messages. Yours are marked `user`, and the model's `assistant`.
 # - **Tool calls** puts each request for a tool, a **call**, beside its result.
 # - **The chart** shows how much the model has to read at each step. It counts **tokens**: pieces
-#   of text, each about four letters long.
+#   of text, each about four letters long. Real models charge by the token, so it also adds up
+#   how many you would have paid for.
 #
 # Step through to the end. The simulated model answers by repeating both results. It cannot reason
 # from them to a "yes".
@@ -251,8 +252,8 @@ check("00-own-tool", my_tool, my_question)
 #    `"What is the weather in Lima?"`
 
 # %% [markdown]
-# Step through your run. Before each press of **Next**, say which part comes next. Where does the
-# value from your question first appear as an argument, and in which part does your own code run?
+# Now step through your run. Before each press of **Next**, say which part comes next. Find the
+# moment when your own code runs: the first question under "Test yourself" asks about it.
 
 # %%
 chosen_tool, question = yours_or_ours("00-own-tool", my_tool, my_question)

@@ -282,7 +282,7 @@ check("01-biggest", biggest_kind)
 
 # %% [markdown] tags=["hints"]
 # 1. Press `Next` once, and the first bar fills with colour.
-# 2. Hold the mouse over the bar to see the number for each kind.
+# 2. The key beside the chart gives the number for each kind, in the step that you are on.
 
 # %% [markdown]
 # The other five parts could not tell your fake from a real model. That is how agents get tested.
@@ -372,14 +372,14 @@ print(agent.run("Where is order A102?"))
 # | Was it trained for **tool calling**? | If not, it writes broken calls, or none. |
 # | How well does it **reason**? | One bad step misleads every step after it. |
 # | How big is its **context window**? | Every result that it must remember has to fit. |
-# | What is its **latency**, the wait for a reply? | At 3 seconds a call, 10 calls take 30. |
-# | What does it **cost**? | One task often takes 5 to 20 calls. |
+# | What is its **latency**, the wait for a reply? | At 3 seconds each, 10 steps take 30. |
+# | What does it **cost**? | One task often calls the model 5 to 20 times. |
 #
 # Cost is the one that surprises people. The explorer compares a strong model, a cheap one, and a
-# mix in which the strong one makes only the first calls.
+# mix in which the strong one takes only the first steps.
 #
 # Its prices are made up. The strong model charges 5 dollars for each million tokens that it reads,
-# and 25 for each million that it writes. The cheap one charges a tenth of that. The first call
+# and 25 for each million that it writes. The cheap one charges a tenth of that. The first step
 # reads 1,000 tokens, and each reply is 100.
 
 # %%
@@ -391,23 +391,23 @@ CostExplorer()
 # ### Exercise 6: set a limit
 #
 # One task may cost at most 25 cents. Move only the first slider. What is the largest number of
-# calls that the strong model can make?
+# steps that the strong model can take?
 
 # %%
-most_calls = ...
+most_steps = ...
 ### BEGIN SOLUTION
-most_calls = 11
+most_steps = 11
 ### END SOLUTION
 
 # %%
-check("01-cost", most_calls)
+check("01-cost", most_steps)
 
 # %% [markdown] tags=["hints"]
 # 1. Read the row `strong`, in the column `One task`.
-# 2. Find the first number of calls that costs more than 0.250 dollars. Your answer is one less.
+# 2. Find the first number of steps that costs more than 0.250 dollars. Your answer is one less.
 
 # %% [markdown]
-# Twice the calls cost much more than twice the money, because each call reads everything before it.
+# Twice the steps cost about three times the money: compare 5 with 10, and 10 with 20.
 #
 # Even so, **start with a strong model**. If the agent fails then, the fault is probably in your
 # parts, and you can fix it. Once it works, try a cheaper model, or mix the two.

@@ -4,7 +4,7 @@ import json
 from collections.abc import Sequence
 from typing import Any
 
-from agentlab.course.cost import most_calls_within
+from agentlab.course.cost import most_steps_within
 from agentlab.course.exercise import Exercise, Wrong, attempt, expect, question
 from agentlab.course.shop import find_order_id, get_order_status, get_refund_policy
 from agentlab.models import ScriptedModel
@@ -246,10 +246,10 @@ EXERCISES = [
     Exercise(
         "01-cost",
         question(
-            most_calls_within(0.25),
-            {most_calls_within(0.25) + 1: "That is the first number of calls that goes over."},
-            "Leave the other sliders where they began, move `Calls per task`, and read the table.",
+            most_steps_within(0.25),
+            {most_steps_within(0.25) + 1: "That is the first number of steps that goes over."},
+            "Leave the other sliders where they began, move `Steps per task`, and read the table.",
         ),
-        "Each call costs more than the one before, because it reads all that came before it.",
+        "Each step costs more than the one before, because it reads all that came before it.",
     ),
 ]

@@ -1,6 +1,7 @@
 // The timeline of tool calls, each beside the result that carries its id.
 import { STATUS_LABELS, callText } from "./cards.js";
 import { aside, badge, button, el, latest, longText } from "./dom.js";
+import { stepName } from "./moment.js";
 
 export const callsTitle = ({ frame }) => `Tool calls: ${frame.callsSoFar}`;
 
@@ -13,7 +14,7 @@ export function callsPanel({ data, frame, index, go }) {
     if (seen) status = STATUS_LABELS[seen.status];
     else if (reached) status = data.frames[ranAt].finished || data.frames[ranAt].failed
       ? ["✕ no result", "al-bad"] : ["? needs approval", "al-warn"];
-    const where = data.runs.length > 1 ? `${step.run + 1}.${step.number}` : step.number;
+    const where = stepName(data, step);
     const kinds = ["al-call", length > 1 && "al-together", ranAt === index && "al-current"];
     return el("div", { class: kinds.filter(Boolean).join(" ") },
       button(where, () => go(ranAt ?? step.firstFrame),

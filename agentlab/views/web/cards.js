@@ -10,7 +10,13 @@ export const STATUS_LABELS = {
   skipped: ["– skipped", "al-warn"],
 };
 
-export const callText = (call) => longText(`${call.name}(${call.arguments})`, "al-code");
+export function callText(call) {
+  const node = longText(`${call.name}(${call.arguments})`, "al-code");
+  // Offer a line break after the bracket, so that a narrow panel need not split a word.
+  const text = node.firstChild;
+  text.splitText(Math.min(call.name.length + 1, text.length)).before(el("wbr"));
+  return node;
+}
 
 export function card(colour, title, body, kind = "") {
   return el("div", { class: `al-card ${kind}`, style: `--own:${colour}` },
@@ -21,11 +27,12 @@ export function card(colour, title, body, kind = "") {
 export function messageCard(data, number, mark, kind = "") {
   const message = data.messages[number];
   const body = [
+    el("span", { class: "al-right" }, message.failed && badge("✕ error", "al-bad"), mark),
     message.text && longText(message.text),
     message.calls.map(callText),
     !message.text && !message.calls.length && el("i", {}, "(empty)"),
   ];
-  const title = [el("b", {}, message.role), message.failed && badge("✕ error", "al-bad"), mark];
+  const title = el("b", {}, message.role);
   return card(data.style.kinds[data.style.roles[message.role]], title, body, `al-message ${kind}`);
 }
 

@@ -8,6 +8,9 @@ export function unpack(ranges) {
 
 export const within = (ranges, n) => ranges.some(([start, end]) => start <= n && n < end);
 
+// In a conversation, "2.3" is the third step of the second request.
+export const stepName = (data, step) => `${data.runs.length > 1 ? `${step.run + 1}.` : ""}${step.number}`;
+
 // Work out once what every frame would otherwise have to search for.
 export function prepare(data) {
   let newest = -1;
