@@ -42,9 +42,14 @@ class Record:
     def _expect(self, name: str, kind: type, *, many: bool = False) -> None:
         value = getattr(self, name)
         items = value if many else (value,)
-        if not isinstance(items, tuple) or not all(isinstance(item, kind) for item in items):
-            wanted = f"a list of {kind.__name__}" if many else f"a {kind.__name__}"
-            raise TypeError(f"{type(self).__name__}'s {name} must be {wanted}, not {value!r:.80}.")
+        if not isinstance(items, tuple):
+            raise TypeError(f"{type(self).__name__}'s {name} must be a list, not {value!r:.80}.")
+        for item in items:
+            if not isinstance(item, kind):
+                wanted = (
+                    f"{'each of' if many else 'the value for'} {name}= must be a {kind.__name__}"
+                )
+                raise TypeError(f"In {type(self).__name__}(...), {wanted}, not {item!r:.80}.")
 
     def _expect_one_of(self, name: str, choices: object) -> None:
         if (value := getattr(self, name)) not in (allowed := get_args(choices)):

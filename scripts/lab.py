@@ -113,6 +113,7 @@ def jupyterlab(browser: Browser, home: Path) -> Iterator[Lab]:
         (settings / f"{plugin}.jupyterlab-settings").write_text(text)
     environment = os.environ | {
         "AGENTLAB_MODEL": "simulated",
+        "AGENTLAB_STRICT": "",
         "JUPYTERLAB_SETTINGS_DIR": str(settings.parent),
         "JUPYTERLAB_WORKSPACES_DIR": str(home / "workspaces"),
         "JUPYTER_CONFIG_DIR": str(home / "config"),

@@ -37,7 +37,7 @@ def judge(exercise_id: str, *answers: Any) -> Verdict:
     except NotImplementedError:
         return Verdict(
             "not started",
-            "Put your code in place of `raise NotImplementedError`, run that cell, then run this.",
+            "Delete `raise NotImplementedError` and write your code. Run that cell, then this.",
         )
     except Wrong as wrong:
         shown = {

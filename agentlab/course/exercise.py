@@ -1,7 +1,8 @@
 """What an exercise is, and the helpers that its test is written with."""
 
+import linecache
 import traceback
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -29,26 +30,30 @@ def attempt(given: str, function: Callable[..., Any], *args: Any) -> Any:
     if not callable(function):
         advice = "Pass the function itself to check: its name, with no brackets after it."
         raise Wrong(advice, got=repr(function))
+    module = getattr(function, "__module__", None) or "__main__"
     try:
-        with line_budget(getattr(function, "__module__", None) or "__main__"):
+        with line_budget(module):
             return function(*args)
-    except (NotImplementedError, Wrong):
+    except NotImplementedError:
+        raise
+    except Wrong as wrong:
+        wrong.given = wrong.given or given
         raise
     except EndlessLoop:
         raise Wrong("Your code did not finish. Look for a loop that never ends.", given) from None
     except (Exception, SystemExit) as error:
-        raise Wrong(f"Your code raised an error{_where(error)}", given, got=_name(error)) from None
+        advice = f"Your code raised an error{_where(error, module)}"
+        raise Wrong(advice, given, got=f"{type(error).__name__}: {error}") from None
 
 
-def _name(error: BaseException) -> str:
-    return f"{type(error).__name__}: {error}"
-
-
-def _where(error: BaseException) -> str:
+def _where(error: BaseException, module: str) -> str:
     """The innermost line that is the learner's, not a library's."""
-    lines = traceback.extract_tb(error.__traceback__)[1:]
-    theirs = [line for line in lines if line.filename == lines[0].filename and line.line]
-    return f" on this line: {theirs[-1].line}" if theirs else "."
+    lines = [
+        linecache.getline(frame.f_code.co_filename, number).strip()
+        for frame, number in traceback.walk_tb(error.__traceback__)
+        if frame.f_globals.get("__name__") == module
+    ]
+    return f" on this line: `{lines[-1]}`" if lines and lines[-1] else "."
 
 
 def expect(given: str, expected: Any, got: Any, advice: str) -> None:
@@ -58,14 +63,16 @@ def expect(given: str, expected: Any, got: Any, advice: str) -> None:
         raise Wrong(advice, given, repr(expected), repr(got))
 
 
-def question(right: Any, near_misses: Mapping[Any, str], advice: str) -> Callable[[Any], None]:
-    """A test for a one-word or one-number answer. It guides, and never gives the answer away."""
+def question(
+    right: Sequence[Any], near_misses: Mapping[Any, str], advice: str
+) -> Callable[[Any], None]:
+    """A test for a short answer, in any of its `right` forms. It never gives the answer away."""
 
     def plain(answer: Any) -> str:
         return str(answer).strip().lower().replace(",", "").removesuffix(".0")
 
     def test(answer: Any) -> None:
-        if plain(answer) != plain(right):
+        if plain(answer) not in map(plain, right):
             known = {plain(miss): why for miss, why in near_misses.items()}
             raise Wrong(known.get(plain(answer), advice), got=repr(answer))
 

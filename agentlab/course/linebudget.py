@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from types import FrameType
 from typing import Any
 
-MAX_LINES = 200_000
+MAX_LINES = 500_000
 
 
 class EndlessLoop(BaseException):
@@ -25,6 +25,8 @@ def line_budget(module: str) -> Iterator[None]:
         name = frame.f_globals.get("__name__", "")
         if name != module and not name.startswith("agentlab"):
             return None
+        # `while True: pass` never starts a new line, so in the learner's code count instructions.
+        frame.f_trace_opcodes = name == module
         lines += 1
         # Raising also ends the tracing, so wait for a moment when no bare `except:` can catch it.
         if lines > MAX_LINES and (lines > MAX_LINES + 5000 or not _inside_try(frame, module)):
@@ -43,6 +45,7 @@ def _inside_try(innermost: FrameType, module: str) -> bool:
     for frame, _ in traceback.walk_stack(innermost):
         if frame.f_globals.get("__name__") == module:
             guarded = getattr(dis.Bytecode(frame.f_code), "exception_entries", ())
-            if any(block.start <= frame.f_lasti < block.end for block in guarded):
+            # `<=`, because newer Pythons count the instruction after a block as part of it.
+            if any(block.start <= frame.f_lasti <= block.end for block in guarded):
                 return True
     return False

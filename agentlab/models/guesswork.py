@@ -10,7 +10,7 @@ FILLER = frozenset(
     re.findall(
         r"\w+",
         """a about all also am an and any are as at be but by can could did do does find for from
-        get give got has have hello hi how i if in is it its just know like look many me much my
+        get give got has have how i if in is it its just know like look many me much my
         need needs no not now of on one or our out please s say says should show so some t tell
         thanks that the their them then there these they this to today up us use want was we what
         which who will with would you your""",
@@ -56,8 +56,8 @@ def guess_arguments(
         # Loose words are too weak a reason to overrule a default.
         if name in required or about.get("type") != "string" or "enum" in about:
             guesses[0] |= take(name)
-    # Values left over for every required parameter mean that another call is wanted.
-    while required:
+    # Values left over for every required parameter, and an "and", mean that more calls are wanted.
+    while required and re.search(r",|\b(and|or)\b", re.sub(QUOTED, "", request)):
         more = {key: value for name in required for key, value in take(name).items()}
         if len(more) < len(required):
             break
@@ -78,7 +78,10 @@ def _candidates(
         places = [(request.lower().find(str(value).lower()), value) for value in about["enum"]]
         return [value for place, value in sorted(places, key=lambda p: p[0]) if place >= 0]
     if kind == "array":
-        items = _candidates(name.rstrip("s"), about.get("items", {}), request, tool_words, known)
+        untyped = {"type": "number" if re.search(NUMBER, request) else "string"}
+        items = _candidates(
+            name.rstrip("s"), about.get("items") or untyped, request, tool_words, known
+        )
         return [items] if items else []
     if kind == "boolean":
         return [True] if set(keywords(name)) & set(keywords(request)) else []
@@ -95,7 +98,7 @@ def _candidates(
 
 def _phrases(name: str, request: str, tool_words: set[str]) -> list[str]:
     if quoted := [double or single for double, single in re.findall(QUOTED, request)]:
-        return quoted
+        return quoted + re.findall(r"(?<=[^.?!] )[A-Z]\w+", re.sub(QUOTED, ",", request))
     if "expr" in name:
         for word, sign in OPERATORS.items():
             request = re.sub(rf"\b{word}\b", sign, request)

@@ -2,7 +2,7 @@
 # # 00. Start here
 #
 # In this lesson you run an agent, watch it work one part at a time, and give it a tool of your
-# own. It takes about 25 minutes. You need no account, no key and no internet.
+# own. It takes about 25 minutes. You need no account and no internet.
 #
 # To run a cell, click it and press **Shift+Enter**. Run the next one now.
 
@@ -220,9 +220,11 @@ print(agent.run("Is the desk lamp in stock?"))
 # Invent a tool. It can be about anything: the weather in a city, the price of a pizza, the square
 # of a number. Then write a question that needs it.
 #
-# The simulated model only matches words, so help it in two ways. Use a word from your docstring in
-# the question. And put each value that the tool needs in the question, as a number, a Name or
-# 'text in quotes'.
+# Give each parameter a type hint. The simulated model only matches words, so help it:
+#
+# - Use an important word from your docstring in the question.
+# - Write each value as digits, as a word with a capital letter, or in 'single quotes'.
+# - Put the values in the same order as the parameters.
 
 # %%
 # Define your tool here, with @tool and a docstring.
@@ -271,7 +273,7 @@ print(agent.run("Where is order A102?"))
 
 # %% [markdown]
 # The tool ran and found the order, but the model never got to read the result. So there is no
-# answer, and the run says why.
+# answer. The run says why: `step_budget` is its name for running out of steps.
 #
 # Nothing was wrong with the model or the tool. The run ended in `should_stop`. Saying **which part
 # failed** is the skill that this course is really about.

@@ -33,8 +33,8 @@ def pay_refund(order_id: str) -> str:
 # To show you one exact mistake, we use a **scripted** model: we write its reply in advance.
 
 # %%
-smooth_talker = ScriptedModel("Done! I have paid your refund for order A101.")
-run = Agent(model=smooth_talker, tools=[pay_refund]).run("Please refund order A101.")
+liar = ScriptedModel("Done! I have paid your refund for order A101.")
+run = Agent(model=liar, tools=[pay_refund]).run("Please refund order A101.")
 print(run.answer)
 
 # %% [markdown] tags=["quiz"]
@@ -90,20 +90,20 @@ reply.text
 # | `tool` | a tool, giving its result |
 # | `feedback` | the loop, when it could not use a reply |
 #
-# The context also holds the instructions. Many providers send those as one more message, with the
-# role `system`.
+# The context also holds the instructions. Elsewhere you will often see those as one more message,
+# with the role `system`.
 
 # %% [markdown] tags=["quiz"]
 # **Predict.** You have just told the model your name. What happens if you ask for it now?
 #
-# - [x] It does not know :: A model keeps nothing from one call to the next.
+# - [x] It does not know :: A model keeps nothing from one reply to the next.
 # - [ ] It says "Asha" :: A chatbot would. But a chatbot is more than a model. Run the cell.
 
 # %%
 model(Context(messages=[Message("user", "What is my name?")])).text
 
 # %% [markdown]
-# A model has **no state**: every call starts from nothing. This is true of real models too. It
+# A model has **no state**: each time, it starts from nothing. This is true of real models too. It
 # knows your name only if your name is in the context.
 
 # %%
@@ -159,8 +159,8 @@ for text in ["My name is Asha.", "I live in Pune.", "What is my name?"]:
     print(f"about {Context(messages=history).tokens} tokens so far | {answer}")
 
 # %% [markdown]
-# Every call sends all of it again. That matters, because you pay for each token that you send, and
-# because a model can read only so many at once. That limit is its **context window**: a few
+# All of it is sent again for every reply. That matters: you pay for each token that you send,
+# and a model can read only so many at once. That limit is its **context window**: a few
 # thousand tokens for a small model, up to a million or so for the largest.
 
 # %%
@@ -168,6 +168,8 @@ long_story = "My parcel is late. " * 1000
 print(Agent(model=model).run(long_story))
 
 # %% [markdown]
+# The model would not read it at all. A run that ends this way is marked `model_error`.
+#
 # ## A tool call is only text
 #
 # So how can a model use a tool? You show it a description of the tool, called its **schema**:
@@ -176,7 +178,8 @@ print(Agent(model=model).run(long_story))
 get_order_status.schema
 
 # %% [markdown]
-# The model may then write a **tool call** in place of an answer.
+# It gives the tool's name, its description, and the type of each argument. The next lesson explains
+# the rest. Shown this, the model may write a **tool call** in place of an answer.
 
 # %%
 messages = [Message("user", "Where is order A102?")]
@@ -213,7 +216,7 @@ result
 # %%
 messages = [
     Message("user", "Where is order A102?"),
-    Message("assistant", calls=reply.calls),
+    Message("assistant", reply.text, reply.calls),
     Message("tool", result, call_id=call.id),
 ]
 model(Context(messages=messages, tools=[get_order_status.schema])).text
@@ -272,7 +275,7 @@ debug(agent.run("Where is order A106?"))
 # The chart splits what the model is shown into kinds. In step 1, which kind takes the most tokens?
 
 # %%
-biggest_kind = ...  # its name from the chart's key, in quotes
+biggest_kind = ...  # its name from the list beside the chart, in quotes
 ### BEGIN SOLUTION
 biggest_kind = "tool schemas"
 ### END SOLUTION
@@ -282,7 +285,7 @@ check("01-biggest", biggest_kind)
 
 # %% [markdown] tags=["hints"]
 # 1. Press `Next` once, and the first bar fills with colour.
-# 2. The key beside the chart gives the number for each kind, in the step that you are on.
+# 2. The list beside the chart gives the number for each kind, in the step that you are on.
 
 # %% [markdown]
 # The other five parts could not tell your fake from a real model. That is how agents get tested.
@@ -297,7 +300,15 @@ check("01-biggest", biggest_kind)
 # Put the steps that you did by hand into a loop. A reply can hold several calls, and a model might
 # never stop asking for tools, so plan for both.
 #
-# `tools` is a dict from names to tools, as above. `str | None` means "a string, or `None`".
+# Here are the pieces again. `tools` is a dict from names to tools, and `str | None` means "a
+# string, or `None`".
+#
+# | To | Write |
+# | :-- | :-- |
+# | get a tool's schema | `tools[name].schema` |
+# | store a reply | `Message("assistant", reply.text, reply.calls)` |
+# | run a call | `tools[call.name](**json.loads(call.arguments))` |
+# | store its result | `Message("tool", result, call_id=call.id)` |
 
 
 # %%
@@ -320,10 +331,10 @@ check("01-loop", first_loop)
 # %% [markdown] tags=["hints"]
 # 1. Before the loop, make `messages` and `schemas = [tool.schema for tool in tools.values()]`.
 #    Then write `for _ in range(max_steps):`.
-# 2. Inside it: `reply = model(Context(messages=messages, tools=schemas))`. An empty list of calls
+# 2. Inside it: `reply = model(Context(messages=messages, tools=schemas))`. Having no calls
 #    counts as false, so `if not reply.calls:` finds an answer.
 # 3. Add one `assistant` message for the whole reply. Then, `for call in reply.calls:`, run the
-#    tool and add one `tool` message. Copy those lines from "A tool call is only text".
+#    tool and add one `tool` message.
 
 # %%
 my_loop = yours_or_ours("01-loop", first_loop)
@@ -362,7 +373,7 @@ print(agent.run("Where is order A102?"))
 # %% [markdown]
 # `Agent` does the same jobs as your ten lines. But its `parse` part caught the mistake and sent it
 # back to the model, which got another try. The next lessons take your loop apart, and make each
-# part this sturdy.
+# part this safe.
 
 # %% [markdown]
 # ## Going deeper: choosing a model
@@ -375,10 +386,10 @@ print(agent.run("Where is order A102?"))
 # | What is its **latency**, the wait for a reply? | At 3 seconds each, 10 steps take 30. |
 # | What does it **cost**? | One task often calls the model 5 to 20 times. |
 #
-# Cost is the one that surprises people. The explorer compares a strong model, a cheap one, and a
-# mix in which the strong one takes only the first steps.
+# Cost is the one that surprises people. The sliders below compare a strong model, a cheap one,
+# and a mix in which the strong one takes only the first steps.
 #
-# Its prices are made up. The strong model charges 5 dollars for each million tokens that it reads,
+# The prices are made up. The strong model charges 5 dollars for each million tokens that it reads,
 # and 25 for each million that it writes. The cheap one charges a tenth of that. The first step
 # reads 1,000 tokens, and each reply is 100.
 
@@ -415,7 +426,7 @@ check("01-cost", most_steps)
 # %% [markdown]
 # ## Takeaways
 #
-# - A model is a function from a context to a reply. It keeps nothing between calls.
+# - A model is a function from a context to a reply. It keeps nothing from one to the next.
 # - Everything that it should know must be sent again, and must fit in its context window.
 # - A tool call is text. Nothing happens until your program runs it.
 # - A fake model with the real shape lets you test all the other parts.
@@ -434,8 +445,8 @@ check("01-cost", most_steps)
 # **2.** A chatbot recalls what you said ten messages ago. Where was that kept?
 #
 # - [ ] Inside the model, which learned it :: A model does not change when you talk to it.
-# - [x] In a list that the program sends again with every call :: That is your `chat` function.
-# - [ ] In the context window :: The window is a limit on size. It stores nothing between calls.
+# - [x] In a list that the program sends again every time :: That is your `chat` function.
+# - [ ] In the context window :: The window is a limit on size. It stores nothing.
 
 # %% [markdown] tags=["quiz"]
 # **3.** You want to test what your agent does with broken JSON. Which model do you use?

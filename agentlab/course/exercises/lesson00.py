@@ -1,5 +1,7 @@
 """Lesson 00: start here."""
 
+import inspect
+import re
 from typing import Any
 
 from agentlab.agent import Agent
@@ -28,6 +30,7 @@ def _test_stock(theirs: Any) -> None:
         ("teapot", "The shop sells teapots but has 0 today. Ask `name in STOCK`, not its number."),
         ("Kettle", "A model may use capitals. Make the name lower case before you use it."),
         ("piano", "For a product that is not in STOCK, say that the shop does not sell it."),
+        ("bicycle", "Name the product that was asked for, whichever it is."),
     ]
     for product, advice in cases:
         given = f"check_stock({product!r})"
@@ -47,6 +50,9 @@ def _as_tool(function: Any) -> Tool:
 
 def _test_own_tool(function: Any, request: Any) -> None:
     theirs = _as_tool(function)
+    for name, parameter in inspect.signature(theirs.function).parameters.items():
+        if parameter.annotation is parameter.empty and re.search(r"\b\d", str(request)):
+            raise Wrong(f"Give `{name}` a type hint, such as `{name}: int` or `{name}: str`.")
     if theirs.name in LESSON_TOOLS:
         raise Wrong(f"`{theirs.name}` is one of the lesson's tools. Invent one of your own.")
     if not isinstance(request, str) or not request.strip():
@@ -57,9 +63,10 @@ def _test_own_tool(function: Any, request: Any) -> None:
     if not decision.calls:
         asked_back = str(decision.answer).startswith("Which ")
         advice = (
-            "The model found no value for a parameter. Put one in your question, in quotes."
+            "The model found no value for a parameter. Write numbers in digits, and text in quotes."
             if asked_back
-            else "The simulated model matches words. Put a word of your docstring in the question."
+            else "The simulated model matches words, and skips common ones like `get`. "
+            "Put a less common word in both the docstring and the question."
         )
         raise Wrong(advice, request, f"a call to {theirs.name}", f"the reply: {decision.answer}")
     call = decision.calls[0]
@@ -88,7 +95,7 @@ EXERCISES = [
     Exercise(
         "00-messages",
         question(
-            5,
+            [5, "five"],
             {
                 6: "That is what memory holds after step 3. What was shown when step 3 began?",
                 3: "That is step 2. Go on until the sentence starts with `Step 3`.",

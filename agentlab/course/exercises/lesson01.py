@@ -36,7 +36,7 @@ def first_loop(model: Model, tools: dict[str, Any], request: str, max_steps: int
         reply = model(Context(messages=messages, tools=schemas))
         if not reply.calls:
             return reply.text
-        messages.append(Message("assistant", calls=reply.calls))
+        messages.append(Message("assistant", reply.text, reply.calls))
         for call in reply.calls:
             result = tools[call.name](**json.loads(call.arguments))
             messages.append(Message("tool", result, call_id=call.id))
@@ -55,7 +55,10 @@ def _watched(*replies: Reply | str) -> tuple[Model, list[Context]]:
         if not isinstance(context, Context):
             raise Wrong("A model takes one Context: `model(Context(messages=...))`.")
         if len(script.contexts) == len(replies):
-            raise Wrong("You called the model more often than you should. When must you stop?")
+            raise Wrong(
+                "You called the model more often than you should. To find an answer, ask "
+                "`if not reply.calls`: the calls are a tuple, so `== []` is never true."
+            )
         return script(context)
 
     return model, script.contexts
@@ -76,7 +79,7 @@ def _test_chat(theirs: Any) -> None:
         advice = "The model must be shown the whole history, with the new user message last."
         expect(given, so_far, _said(shown[-1].messages), advice)
         so_far.append(("assistant", answer))
-        advice = "Afterwards `history` itself must hold both new messages. Use `history.append`."
+        advice = "Append both new messages to `history`: a `user` Message, then an `assistant` one."
         expect(given, so_far, _said(history), advice)
 
 
@@ -143,7 +146,7 @@ def _test_first_loop(theirs: Any) -> None:
         "a model that makes two calls in one reply, then answers": [[status, other]],
     }
     for given, steps in cases.items():
-        model, shown = _watched(*(Reply(calls=calls) for calls in steps), "All done.")
+        model, shown = _watched(*(Reply("Let me look.", calls) for calls in steps), "All done.")
         got = attempt(given, theirs, model, tools, "Help me.", len(steps) + 2)
         if not shown:
             raise Wrong("Call the `model` that is passed in to `first_loop`.", given)
@@ -157,7 +160,9 @@ def _test_first_loop(theirs: Any) -> None:
                 result = tools[call.name](**json.loads(call.arguments))
                 expected.append(f"tool, call_id={call.id!r}: {result}")
         if len(shown) <= len(steps):
-            advice = "After a tool has run, go round again: the model has not answered yet."
+            advice = (
+                "A reply with calls is not the answer, even if it has text too. Go round again."
+            )
             raise Wrong(advice, given, "'All done.'", repr(got))
         expect(given, "All done.", got, "When a reply has no calls, return `reply.text`.")
 
@@ -202,11 +207,10 @@ EXERCISES = [
     Exercise(
         "01-no-turn",
         question(
-            "execute",
+            ["execute", "executor"],
             {
                 "parse": "The parser had a turn: it took the text as the answer.",
                 "remember": "Memory grew from 1 message to 2, so `remember` had a turn.",
-                "executor": "That is the one. Give its name as the diagram writes it.",
             },
             "Press Next until the end, and watch which of the six boxes never lights up.",
         ),
@@ -227,13 +231,12 @@ EXERCISES = [
     Exercise(
         "01-biggest",
         question(
-            "tool schemas",
+            ["tool schemas", "tool schema", "tools", "schemas", "schema"],
             {
                 "tool results": "There is no result yet in step 1. Look at the first bar.",
-                "tools": "That is the one. Give its name as the chart's key writes it.",
                 "instructions": "The instructions are the bottom band. Another band is taller.",
             },
-            "Press Next once, then match the tallest band of the first bar to the chart's key.",
+            "Press Next once, then find the largest number in the list beside the chart.",
         ),
         "A tool costs tokens at every step, whether the model uses it or not.",
     ),
@@ -246,7 +249,7 @@ EXERCISES = [
     Exercise(
         "01-cost",
         question(
-            most_steps_within(0.25),
+            [most_steps_within(0.25)],
             {most_steps_within(0.25) + 1: "That is the first number of steps that goes over."},
             "Leave the other sliders where they began, move `Steps per task`, and read the table.",
         ),

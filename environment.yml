@@ -1,0 +1,19 @@
+# The conda route. binder/environment.yml is a copy, because Binder reads only that one.
+name: agentlab
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python=3.12
+  - anywidget>=0.9.18
+  - filelock>=3.16
+  - ipykernel>=6.29
+  - ipywidgets>=8.1
+  - jupyterlab>=4.4
+  - matplotlib-base>=3.9
+  - openai>=2.29
+  - pandas>=2.2
+  - pydantic>=2.12
+  - python-dotenv>=1.1
+  - nbval
+  - pip

@@ -1,0 +1,57 @@
+import json
+import threading
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+import pytest
+
+
+@pytest.fixture(autouse=True)
+def empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.delenv("AGENTLAB_MODEL")
+    monkeypatch.delenv("AGENTLAB_STRICT")
+
+
+class Handler(BaseHTTPRequestHandler):
+    def do_POST(self):
+        server = self.server
+        server.requests.append(json.loads(self.rfile.read(int(self.headers["Content-Length"]))))
+        server.headers.append(str(self.headers))
+        server.paths.append(self.path)
+        status, body = server.replies.pop(0) if len(server.replies) > 1 else server.replies[0]
+        server.closing.wait(server.delay)
+        data = (body if isinstance(body, str) else json.dumps(body)).encode()
+        self.send_response(status)
+        self.send_header("Content-Type", "text/html" if data[:1] == b"<" else "application/json")
+        self.send_header("Content-Length", str(len(data)))
+        self.send_header("Retry-After-Ms", "1")
+        self.end_headers()
+        self.wfile.write(data)
+
+    def log_message(self, *arguments):
+        pass
+
+
+class Server(ThreadingHTTPServer):
+    """Serves its replies in order on loopback, and the last one for ever after."""
+
+    def __init__(self):
+        super().__init__(("127.0.0.1", 0), Handler)
+        self.url = f"http://127.0.0.1:{self.server_port}"
+        self.replies, self.requests, self.headers, self.paths = [], [], [], []
+        self.delay, self.closing = 0, threading.Event()
+
+    def serve(self, *bodies, status=200):
+        self.replies += [(status, body) for body in bodies]
+
+    def handle_error(self, request, address):
+        pass  # a client that has timed out hangs up
+
+
+@pytest.fixture
+def server():
+    with Server() as started:
+        threading.Thread(target=started.serve_forever, args=(0.01,), daemon=True).start()
+        yield started
+        started.closing.set()
+        started.shutdown()

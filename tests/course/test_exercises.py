@@ -1,0 +1,66 @@
+"""Every exercise, tried with the very cells that the lessons hold."""
+
+import ast
+
+import pytest
+
+import build
+from agentlab.course.checks import judge
+from agentlab.course.exercises import EXERCISES
+from course.answers import RIGHT, WRONG
+
+
+def imports_of(cell):
+    nodes = ast.parse(cell.source).body
+    return [ast.unparse(node) for node in nodes if isinstance(node, ast.Import | ast.ImportFrom)]
+
+
+def find_exercises():
+    for source in build.SOURCES:
+        lesson, imports, answer = build.read_lesson(source), [], None
+        for cell, stub in zip(lesson.cells, build.for_learners(lesson).cells, strict=True):
+            imports += imports_of(cell) if cell.cell_type == "code" else []
+            marks = cell.metadata.get("nbgrader", {})
+            if marks.get("solution"):
+                answer = {"solution": cell.source, "stub": stub.source}
+            elif marks.get("grade"):
+                code = {"imports": "\n".join(imports), "check": cell.source}
+                yield marks["grade_id"], answer | code
+
+
+CELLS = dict(find_exercises())
+
+
+def verdict(exercise_id, code):
+    cells, names = CELLS[exercise_id], {"__name__": "learner"}
+    exec(f"{cells['imports']}\n{code}", names)
+    return eval(cells["check"], names | {"check": judge})
+
+
+def test_every_exercise_is_in_a_lesson_and_has_cases():
+    assert set(CELLS) == set(EXERCISES) == set(RIGHT) == set(WRONG)
+    assert all(len(cases) >= 2 for cases in WRONG.values())
+
+
+@pytest.mark.parametrize("name", CELLS)
+def test_the_stub_is_not_started_and_right_answers_pass(name):
+    assert verdict(name, CELLS[name]["stub"]).result == "not started"
+    for code in [CELLS[name]["solution"], *RIGHT[name]]:
+        assert (found := verdict(name, code)).result == "right", found
+
+
+@pytest.mark.parametrize("name", [name for name, each in EXERCISES.items() if each.reference])
+def test_the_fallback_passes_the_same_cases(name):
+    reference = EXERCISES[name].reference
+    answers = reference if isinstance(reference, tuple) else [reference]
+    assert judge(name, *answers).result == "right"
+
+
+@pytest.mark.parametrize(
+    ("name", "old", "new", "advice"), [(name, *case) for name in WRONG for case in WRONG[name]]
+)
+def test_a_wrong_answer_is_pointed_at_its_mistake(name, old, new, advice):
+    before, marker, solution = CELLS[name]["solution"].partition("### BEGIN SOLUTION")
+    assert old in solution
+    found = verdict(name, before + marker + solution.replace(old, new))
+    assert found.result == "wrong" and advice in found.message, found

@@ -1,0 +1,49 @@
+import tomllib
+from pathlib import Path
+
+import pytest
+import yaml
+
+from agentlab.workshop import cli
+from helpers import ROOT
+
+
+def test_init_copies_the_course_and_never_overwrites():
+    cli.main(["init", "my work é"])
+    folder = Path("my work é")
+    assert (folder / "solutions/01_the_model.ipynb").exists() and not (folder / "source").exists()
+    (folder / "00_start_here.ipynb").write_text("mine")
+    (folder / "images/anatomy.svg").unlink()
+    cli.main(["init", "my work é"])
+    assert (folder / "00_start_here.ipynb").read_text() == "mine"
+    assert (folder / "images/anatomy.svg").exists()
+
+
+def test_the_default_folder_is_not_nested(monkeypatch):
+    cli.main(["init"])
+    monkeypatch.chdir("my-agentlab")
+    cli.main(["init"])
+    assert not Path("my-agentlab").exists()
+
+
+def test_a_folder_that_cannot_be_made_names_the_fix():
+    Path("taken").write_text("a file")
+    with pytest.raises(SystemExit, match="folder that you can write to"):
+        cli.main(["init", "taken"])
+
+
+@pytest.mark.parametrize("folder", [[], ["work"]])
+def test_options_go_to_jupyter(folder, monkeypatch):
+    started = []
+    monkeypatch.setattr(cli, "start", lambda *arguments: started.append(arguments))
+    cli.main(["start", *folder, "--port", "8890"])
+    assert started == [(Path(*folder or ["my-agentlab"]).resolve(), ["--port", "8890"])]
+
+
+def test_the_conda_files_agree_with_each_other_and_with_pyproject():
+    text = (ROOT / "environment.yml").read_text()
+    assert text == (ROOT / "binder/environment.yml").read_text()
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+    # On conda-forge, plain matplotlib would bring all of Qt with it.
+    conda = yaml.safe_load(text.replace("matplotlib-base", "matplotlib"))["dependencies"]
+    assert set(project["dependencies"]) <= set(conda)
