@@ -22,10 +22,15 @@ from agentlab.tools import hand_off, tool
 
 if TYPE_CHECKING:
     from agentlab.models import connect
+    from agentlab.structured import extract
     from agentlab.views.debugger import debug
 
 # These pull in SDKs and widgets, so they load when first used.
-_LAZY = {"connect": "agentlab.models", "debug": "agentlab.views.debugger"}
+_LAZY = {
+    "connect": "agentlab.models",
+    "debug": "agentlab.views.debugger",
+    "extract": "agentlab.structured",
+}
 
 __all__ = [
     "Agent",
@@ -46,6 +51,7 @@ __all__ = [
     "ToolCall",
     "connect",
     "debug",
+    "extract",
     "hand_off",
     "tool",
 ]

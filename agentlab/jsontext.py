@@ -69,20 +69,3 @@ def write_json_file(path: Path, value: Any, indent: int | None = 2) -> None:
         file.flush()
         os.fsync(file.fileno())
     draft.replace(path)
-
-
-def read_stored(path: Path, kind: str, version: int) -> dict[str, Any]:
-    """Open one of agentlab's own files, which all begin with a format name and a version."""
-    try:
-        # These files hold a model's JSON inside their own, so they may go deeper.
-        stored = read_json_file(path, max_depth=2 * MAX_DEPTH)
-    except ValueError as error:
-        raise ValueError(f"{path} cannot be opened: {error}. Get a fresh copy.") from None
-    if not isinstance(stored, dict) or stored.get("format") != f"agentlab-{kind}":
-        raise ValueError(f"{path} is not an agentlab {kind}. Check that you named the right file.")
-    if stored.get("version") != version:
-        raise ValueError(
-            f"{path} has format version {stored.get('version')!r:.20}, and this agentlab reads "
-            f"version {version}. Update agentlab to open it."
-        )
-    return stored

@@ -160,9 +160,11 @@ class Reply(Record):
     usage: Usage | None = None
     echo: Echo | None = None
     raw: dict[str, Any] | None = None  # a real model's reply as it came over the wire
+    refusal: str = ""  # the reason given, when `finish` is "refused"
 
     def _check(self) -> None:
         self._expect("text", str)
+        self._expect("refusal", str)
         self._expect("calls", ToolCall, many=True)
         self._expect_one_of("finish", Finish)
 
@@ -186,7 +188,7 @@ class Source(Record):
             "scripted": "scripted model (replies written in advance)",
             "function": f"the Python function {self.name}",
             "live": f"{self.name}, live on {self.server}",
-            "recorded": f"{self.name}, recorded on {self.date} ({self.server})",
+            "recorded": f"{self.name}, a real model recorded on {self.date}",
             "edited": "a reply that you edited",
         }[self.kind]
 

@@ -3,32 +3,17 @@
 import json
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import fields, replace
-from functools import cache
 from pathlib import Path
 from typing import Any
 
-import pydantic
-
-from agentlab.jsontext import read_stored, write_json_file
+from agentlab.jsontext import write_json_file
 from agentlab.records import Context, Message, Schema, Snapshot, Step
 from agentlab.run import Run
-from agentlab.schemas import explain
+from agentlab.storage import dump, opened, restore
 
 VERSION = 1
 MAX_REFERENCES = 100_000_000  # a small file must not be able to ask for all the memory there is
 Ranges = list[list[int]]  # [[0, 3], [7, 9]] stands for items 0, 1, 2, 7 and 8
-
-
-@cache
-def _adapter(kind: Any) -> pydantic.TypeAdapter[Any]:
-    return pydantic.TypeAdapter(kind)
-
-
-def dump(record: Any, **options: Any) -> Any:
-    """A record as plain JSON values, without the fields that hold their default."""
-    kind: Any = type(record)
-    adapter = _adapter(kind)
-    return adapter.dump_python(record, mode="json", exclude_defaults=True, fallback=str, **options)
 
 
 class Pool:
@@ -133,21 +118,15 @@ def save(run: Run, path: Path) -> None:
 
 
 def load(path: Path) -> Run:
-    stored = read_stored(path, "run", VERSION)
-    try:
+    with opened(path, "run", VERSION) as stored:
         return _unpack(stored)
-    except pydantic.ValidationError as error:
-        problem = explain(error)
-    except (ValueError, TypeError, LookupError, AttributeError) as error:
-        problem = f"{type(error).__name__}: {error}."
-    raise ValueError(f"{path} is damaged. {problem} Get a fresh copy, or save the run again.")
 
 
 def _unpack(stored: dict[str, Any]) -> Run:
-    messages = _adapter(list[Message]).validate_python(stored["messages"])
-    texts = _adapter(list[str]).validate_python(stored["texts"])
-    notes = _adapter(list[tuple[str, str]]).validate_python(stored["notes"])
-    schemas = _adapter(list[Schema]).validate_python(stored["schemas"])
+    messages = restore(list[Message], stored["messages"])
+    texts = restore(list[str], stored["texts"])
+    notes = restore(list[tuple[str, str]], stored["notes"])
+    schemas = restore(list[Schema], stored["schemas"])
     references = 0
 
     def pick(pool: list[Any], ranges: Ranges) -> list[Any]:
@@ -174,8 +153,8 @@ def _unpack(stored: dict[str, Any]) -> Run:
             pick(messages, shown["messages"]),
             pick(schemas, shown["tools"]),
             one(schemas, shown["output_schema"]),
-            _adapter(bool).validate_python(shown["native_tools"]),
-            _adapter(int | None).validate_python(shown["token_limit"]),
+            restore(bool, shown["native_tools"]),
+            restore(int | None, shown["token_limit"]),
         )
         memory = packed["memory"] and snapshot(packed["memory"])
         return {**packed, "context": context, "memory": memory}
@@ -185,5 +164,5 @@ def _unpack(stored: dict[str, Any]) -> Run:
         "memory_at_start": snapshot(run["memory_at_start"]),
         "trace": [step(packed) for packed in run["trace"]],
     }
-    loaded: Run = _adapter(Run).validate_python(run | unpacked)
+    loaded: Run = restore(Run, run | unpacked)
     return loaded

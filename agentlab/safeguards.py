@@ -70,7 +70,8 @@ def overrule(stop: Stop | None, run: Run) -> Stop | None:
     if step.reply.finish == "truncated":
         return Stop("truncated", "The model's reply was cut off, so none of it was used.")
     if step.reply.finish == "refused":
-        return Stop("refused", f"The model declined. {clip(step.reply.text)}".strip())
+        said = clip(step.reply.refusal or step.reply.text)
+        return Stop("refused", f"The model declined. {said}".strip())
     if stop is not None:
         return expect(Stop, stop)
     if step.decision.answer is not None:

@@ -12,6 +12,7 @@ import re
 import sys
 import tempfile
 import textwrap
+from collections.abc import Callable
 from pathlib import Path
 
 import jupytext
@@ -21,6 +22,7 @@ from nbformat import NotebookNode
 
 import lesson_markup
 from agentlab.course.exercises import EXERCISES
+from agentlab.models.providers import PROVIDERS
 from agentlab.views.output import drop_live_widgets
 from diagrams import all_diagrams
 
@@ -42,6 +44,8 @@ def read_lesson(source: Path) -> NotebookNode:
     for number, cell in enumerate(cells):
         for tag in cell.metadata.get("tags", []):
             cell.source = MARKUP[tag](cell.source)
+        # Models retire, so a lesson writes <<openai>> and the name comes from the one list.
+        cell.source = re.sub(r"<<(\w+)>>", lambda found: PROVIDERS[found[1]].example, cell.source)
         cell.id, cell.metadata = f"cell-{number}", {}
     answer = None
     for cell in (cell for cell in cells if cell.cell_type == "code"):
@@ -112,12 +116,18 @@ def for_solutions(lesson: NotebookNode) -> NotebookNode:
     return notebook
 
 
-def execute(notebook: NotebookNode, **settings: str) -> NotebookNode:
+def execute(
+    notebook: NotebookNode, after_cell: Callable[..., object] | None = None, **settings: str
+) -> NotebookNode:
     """Run it in an empty folder, untouched by the author's own settings, as a newcomer would."""
     inherited = {name: value for name, value in os.environ.items() if "AGENTLAB_" not in name}
     environment = inherited | {"AGENTLAB_MODEL": "simulated"} | settings
     client = NotebookClient(
-        notebook, record_timing=False, store_widget_state=False, coalesce_streams=True
+        notebook,
+        record_timing=False,
+        store_widget_state=False,
+        coalesce_streams=True,
+        on_cell_executed=after_cell,
     )
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         client.execute(cwd=folder, env=environment)

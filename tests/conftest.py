@@ -1,8 +1,11 @@
 import json
+import os
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
+
+collect_ignore = [] if os.environ.get("WIRE_SAMPLES") else ["models/test_outside_samples.py"]
 
 
 @pytest.fixture(autouse=True)

@@ -1,5 +1,6 @@
-"""What the lessons use: checks, and the example shop."""
+"""What the lessons use: checks, recorded runs, and the example shop."""
 
 from agentlab.course.checks import check, yours_or_ours
+from agentlab.course.recorded import real_model
 
-__all__ = ["check", "yours_or_ours"]
+__all__ = ["check", "real_model", "yours_or_ours"]

@@ -43,7 +43,7 @@ def line_budget(module: str) -> Iterator[None]:
 
 def _inside_try(innermost: FrameType, module: str) -> bool:
     for frame, _ in traceback.walk_stack(innermost):
-        if frame.f_globals.get("__name__") == module:
+        if frame.f_trace and frame.f_globals.get("__name__") == module:
             guarded = getattr(dis.Bytecode(frame.f_code), "exception_entries", ())
             # `<=`, because newer Pythons count the instruction after a block as part of it.
             if any(block.start <= frame.f_lasti <= block.end for block in guarded):

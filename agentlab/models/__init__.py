@@ -4,12 +4,13 @@ import re
 
 from agentlab.models.live import LiveModel
 from agentlab.models.providers import PROVIDERS
+from agentlab.models.recording import record, replay
 from agentlab.models.scripted import ScriptedModel
 from agentlab.models.settings import read_settings
 from agentlab.models.simulated import SimulatedModel
 from agentlab.records import Model, ModelError
 
-__all__ = ["ScriptedModel", "SimulatedModel", "connect"]
+__all__ = ["ScriptedModel", "SimulatedModel", "connect", "record"]
 
 TIMEOUT = 90  # seconds: enough for a laptop to load a small model, short enough for a class
 
@@ -36,10 +37,12 @@ def connect(
     prefix = prefix.lower()
     if prefix == "simulated" and not name:
         return SimulatedModel()
+    if prefix == "replay":
+        return replay(name)
     if prefix not in PROVIDERS:
         # The spec is not quoted, because a key pasted into the wrong place would be shown.
         raise ModelError(
-            "That is not a model spec. Use simulated, or PROVIDER:MODEL "
+            "That is not a model spec. Use simulated, replay:NAME, or PROVIDER:MODEL "
             f"with one of these providers: {', '.join(PROVIDERS)}."
         )
     return _connect_live(prefix, name, base_url, api_key, timeout)
@@ -49,8 +52,17 @@ def _connect_live(
     prefix: str, name: str, base_url: str | None, api_key: str | None, timeout: float | None
 ) -> LiveModel:
     provider, settings = PROVIDERS[prefix], read_settings()
+    if provider.key_setting:  # the settings that this provider's own SDK would read
+        name = name or settings.get(f"{prefix.upper()}_MODEL", "")
+        base_url = base_url or settings.get(f"{prefix.upper()}_BASE_URL")
+        api_key = api_key or settings.get(provider.key_setting)
     if not name:
         raise ModelError(f"Name the model too, as in {prefix}:{provider.example}.")
+    if provider.key_setting and not api_key and not base_url:
+        raise ModelError(
+            f"There is no key for {prefix}. Put the line {provider.key_setting}=your-key in a file "
+            "named .env, in the lessons' folder."
+        )
     base_url = (base_url or provider.base_url).strip()
     if not re.fullmatch(r"https?://([^\s/]+@)?([\w.-]+|\[[\da-f:]+\])(:\d{1,5})?(/\S*)?", base_url):
         raise ModelError(f"The server's address must look like {provider.base_url}")

@@ -5,9 +5,11 @@ from typing import Any
 from agentlab.models import wire
 from agentlab.models.wire import Json
 from agentlab.records import Context, Finish, Message, Reply, Source
+from agentlab.strict import allows_strict
 
 # Fields that some servers need to see again. Others refuse fields they do not know.
 ECHOED = ("reasoning_content", "reasoning_details", "extra_content")
+FAILURES = ("error", "insufficient_system_resource")
 FINISHES: dict[str, Finish] = {
     "length": "truncated",
     "model_length": "truncated",
@@ -21,21 +23,18 @@ def send(client: Any, request: Json) -> Any:
 
 def write_request(context: Context, source: Source) -> Json:
     system = [{"role": "system", "content": context.system_text}] if context.system_text else []
-    messages = [m for m in context.messages if m.role != "assistant" or m.text.strip() or m.calls]
-    request: Json = {
-        "model": source.name,
-        "messages": system + [_write(m, source) for m in messages],
-    }
+    messages = [_write(message, source) for message in wire.sendable(context)]
+    request: Json = {"model": source.name, "messages": system + messages}
     if context.tools and context.native_tools:
         request["tools"] = [{"type": "function", "function": _tool(t)} for t in context.tools]
     if schema := context.output_schema:
-        shape = {"name": "output", "schema": schema, "strict": wire.allows_strict(schema)}
+        shape = {"name": "output", "schema": schema, "strict": allows_strict(schema)}
         request["response_format"] = {"type": "json_schema", "json_schema": shape}
     return request
 
 
 def _tool(schema: Json) -> Json:
-    return schema | {"strict": True} if wire.allows_strict(schema["parameters"]) else schema
+    return schema | {"strict": True} if allows_strict(schema["parameters"]) else schema
 
 
 def _write(message: Message, source: Source) -> Json:
@@ -53,8 +52,10 @@ def _write(message: Message, source: Source) -> Json:
     return written
 
 
-def read_reply(body: Json, source: Source) -> Reply:
+def read_reply(body: Json, context: Context, source: Source) -> Reply:
     choice = body["choices"][0]
+    if choice.get("error") or choice.get("finish_reason") in FAILURES:
+        raise wire.Failed(choice.get("error") or choice["finish_reason"])
     message = choice["message"]
     text = message.get("content") or ""
     if isinstance(text, list):
@@ -72,7 +73,7 @@ def read_reply(body: Json, source: Source) -> Reply:
         echo[str(position)] = _echoed(call)
     usage = body.get("usage") or {}
     return Reply(
-        text=message.get("refusal") or text,
+        text=text,
         calls=calls,
         finish="refused"
         if message.get("refusal")
@@ -80,6 +81,7 @@ def read_reply(body: Json, source: Source) -> Reply:
         usage=wire.read_usage(usage.get("prompt_tokens"), usage.get("completion_tokens")),
         echo=wire.make_echo(source, {key: value for key, value in echo.items() if value}),
         raw=body,
+        refusal=message.get("refusal") or "",
     )
 
 

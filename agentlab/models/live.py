@@ -10,6 +10,7 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from agentlab.jsontext import read_json
+from agentlab.models import wire
 from agentlab.models.advice import explain
 from agentlab.models.providers import PROVIDERS
 from agentlab.models.wire import Json
@@ -36,7 +37,13 @@ class LiveModel:
     def __init__(
         self, provider: str, name: str, base_url: str, api_key: str | None, timeout: float
     ) -> None:
-        self._sdk = import_module("openai")
+        try:
+            self._sdk = import_module("anthropic" if provider == "anthropic" else "openai")
+        except ModuleNotFoundError as error:
+            raise ModelError(
+                f"This model needs the {error.name} package. In a terminal, run "
+                f"`pip install {error.name}`, then restart the kernel."
+            ) from None
         self._base_url = base_url
         self._api_key = api_key or NO_KEY
         self.timeout = timeout
@@ -57,10 +64,12 @@ class LiveModel:
             body = read_json(text)
         except ValueError:
             body = "a web page" if text.lstrip().startswith("<") else text or "nothing"
-        if response.status_code >= 400 or (isinstance(body, dict) and body.get("error")):
+        if response.status_code >= 300 or (isinstance(body, dict) and body.get("error")):
             raise ModelError(explain(response.status_code, body, self.source))
         try:
-            reply: Reply = wire_format(self.source).read_reply(body, self.source)
+            reply: Reply = wire_format(self.source).read_reply(body, context, self.source)
+        except wire.Failed as failure:
+            raise ModelError(explain(200, str(failure), self.source)) from None
         except (LookupError, TypeError, AttributeError):
             raise ModelError(
                 f"{self.source.server} sent something that is not a model's reply. "
@@ -97,9 +106,8 @@ class LiveModel:
         raise ModelError(problem)
 
     def _client(self) -> Any:
-        return self._sdk.OpenAI(
-            base_url=self._base_url, api_key=self._api_key, timeout=self.timeout
-        )
+        make = self._sdk.Anthropic if self._sdk.__name__ == "anthropic" else self._sdk.OpenAI
+        return make(base_url=self._base_url, api_key=self._api_key, timeout=self.timeout)
 
     def _wait_for(self, outcome: Future[Any]) -> None:
         screen = sys.stdout if "ipykernel" in sys.modules else sys.stderr  # Jupyter's stderr is red

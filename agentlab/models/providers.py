@@ -36,4 +36,8 @@ PROVIDERS = {
         "MODEL",
         how_to_start="Start the server, or correct the address in AGENTLAB_BASE_URL or base_url=.",
     ),
+    "openai": Provider("responses", "https://api.openai.com/v1", "gpt-6-luna", "OPENAI_API_KEY"),
+    "anthropic": Provider(
+        "messages", "https://api.anthropic.com", "claude-sonnet-5", "ANTHROPIC_API_KEY"
+    ),
 }

@@ -1,18 +1,15 @@
 """What the wire formats have in common."""
 
 import re
-from collections.abc import Iterator
 from typing import Any
 
-from agentlab.records import Echo, Message, Schema, Source, ToolCall, Usage
+from agentlab.records import Context, Echo, Message, Source, ToolCall, Usage
 
 Json = dict[str, Any]
 
-# The keywords that strict mode accepts at every provider. Any other turns strict mode off.
-STRICT_KEYWORDS = {
-    *("type", "description", "title", "enum", "const", "anyOf", "items", "$ref", "$defs"),
-    *("properties", "required", "additionalProperties"),
-}
+
+class Failed(Exception):
+    """The server answered 200, and says in the reply that it failed."""
 
 
 def tag(source: Source) -> str:
@@ -44,26 +41,6 @@ def read_usage(input_tokens: Any, output_tokens: Any) -> Usage | None:
     return Usage(input_tokens, output_tokens) if counted else None
 
 
-def subschemas(schema: Schema) -> Iterator[Schema]:
-    yield schema
-    children = [*schema.get("properties", {}).values(), *schema.get("$defs", {}).values()]
-    for child in [*children, *schema.get("anyOf", []), schema.get("items")]:
-        if isinstance(child, dict):
-            yield from subschemas(child)
-
-
-def allows_strict(schema: Schema) -> bool:
-    """Whether a provider can hold the model to this schema exactly as it is written."""
-
-    def allowed(part: Schema) -> bool:
-        if "$ref" in part:
-            return len(part) == 1
-        if part.get("type") == "object":
-            all_required = set(part.get("required", [])) == set(part.get("properties", {}))
-            if not all_required or part.get("additionalProperties") is not False:
-                return False
-        if part.get("type") == "array" and "items" not in part:
-            return False
-        return part.keys() <= STRICT_KEYWORDS and ("type" in part or "anyOf" in part)
-
-    return schema.get("type") == "object" and all(map(allowed, subschemas(schema)))
+def sendable(context: Context) -> list[Message]:
+    """A model may return an empty turn, but no server takes one back."""
+    return [m for m in context.messages if m.role != "assistant" or m.text.strip() or m.calls]

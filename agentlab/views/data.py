@@ -9,7 +9,7 @@ from agentlab.records import PARTS, Message, Step, ToolCall
 from agentlab.run import Run
 from agentlab.runfile import Packer
 from agentlab.views import narration, theme
-from agentlab.views.measures import stop_rules, tokens_by_kind
+from agentlab.views.measures import kind_of, stop_rules, tokens_by_kind
 
 Json = dict[str, Any]
 
@@ -61,7 +61,11 @@ def _step(step: Step, packer: Packer) -> Json:
         "source": str(step.source),
         "context": packer.context(step.context),
         "tokens": tokens_by_kind(step.context),
-        "reply": {"text": reply.text, "calls": _calls(reply.calls), "finish": reply.finish},
+        "reply": {
+            "text": reply.text or reply.refusal,
+            "calls": _calls(reply.calls),
+            "finish": reply.finish,
+        },
         "usage": vars(step.usage),
         "decision": vars(decision) | {"calls": _calls(decision.calls)},
         "observations": [vars(observation) for observation in step.observations],
@@ -78,6 +82,7 @@ def _calls(calls: Sequence[ToolCall]) -> list[Json]:
 def _message(message: Message, stored: bool) -> Json:
     return {
         "role": message.role,
+        "kind": kind_of(message),
         "text": message.text,
         "calls": _calls(message.calls),
         "callId": message.call_id,
@@ -96,4 +101,4 @@ def _style() -> Json:
         }
         for part in PARTS
     }
-    return {"parts": parts, "kinds": theme.KIND_COLOURS, "roles": theme.ROLE_KINDS}
+    return {"parts": parts, "kinds": theme.KIND_COLOURS}

@@ -3,10 +3,15 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from agentlab.records import Context, Usage, estimate_tokens
+from agentlab.records import Context, Message, Usage, estimate_tokens
 from agentlab.run import Run
 from agentlab.stop import PATIENCE, failing_streak, repeating_streak
 from agentlab.views.theme import KIND_COLOURS, ROLE_KINDS
+
+
+def kind_of(message: Message) -> str:
+    # The text protocol shows a tool's result as a user message.
+    return ROLE_KINDS["tool" if message.call_id else message.role]
 
 
 def tokens_by_kind(context: Context) -> dict[str, int]:
@@ -16,7 +21,7 @@ def tokens_by_kind(context: Context) -> dict[str, int]:
     tokens["notes"] = estimate_tokens(context.system_text) - tokens["instructions"]
     tokens["tool schemas"] = context.tool_tokens
     for message in context.messages:
-        tokens[ROLE_KINDS[message.role]] += message.tokens
+        tokens[kind_of(message)] += message.tokens
     return tokens
 
 

@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from tornado.ioloop import IOLoop
+
 from agentlab.views.output import drop_live_widgets
 
 
@@ -15,4 +17,7 @@ def _jupyter_server_extension_points() -> list[dict[str, str]]:
 
 
 def _load_jupyter_server_extension(server: Any) -> None:
-    server.contents_manager.register_pre_save_hook(_before_save)
+    # Wait until every extension has loaded: some, like jupytext, replace the contents manager.
+    IOLoop.current().add_callback(
+        lambda: server.contents_manager.register_pre_save_hook(_before_save)
+    )

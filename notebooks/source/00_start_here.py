@@ -8,7 +8,7 @@
 
 # %%
 from agentlab import Agent, connect, debug, tool
-from agentlab.course import check, yours_or_ours
+from agentlab.course import check, real_model, yours_or_ours
 from agentlab.course.shop import get_order_status, get_refund_policy
 
 agent = Agent(
@@ -277,6 +277,29 @@ print(agent.run("Where is order A102?"))
 #
 # Nothing was wrong with the model or the tool. The run ended in `should_stop`. Saying **which part
 # failed** is the skill that this course is really about.
+
+# %% [markdown]
+# ## What a real model did
+#
+# We gave the first cell's question to a real language model and recorded its replies, unedited.
+# It is SmolLM2, a very small model that runs on a laptop. `real_model` plays those replies back
+# through the real loop, and the tools really run. (If you connect a model of your own, this cell
+# uses that one.)
+
+# %%
+agent = Agent(
+    model=real_model("00-first-agent"),
+    instructions="You are ShopHelp, the support agent of an online shop.",
+    tools=[get_order_status, get_refund_policy],
+)
+print(agent.run("Where is order A102?"))
+
+# %% [markdown]
+# Read the recorded answer closely. The model chose the right tool, and the tool said "out for
+# delivery". Then the model told the customer that the order "has been successfully delivered".
+#
+# Nothing crashed, and the answer sounds sure of itself. You can tell that it is wrong, and that the
+# `model` part is to blame, only because you can see the steps.
 
 # %% [markdown]
 # ## Is your set-up working?

@@ -9,7 +9,7 @@
 
 # %%
 from agentlab import Agent, Context, Message, Model, Reply, ToolCall, connect, debug, tool
-from agentlab.course import check, yours_or_ours
+from agentlab.course import check, real_model, yours_or_ours
 from agentlab.course.shop import get_order_status
 from agentlab.models import ScriptedModel
 
@@ -374,6 +374,42 @@ print(agent.run("Where is order A102?"))
 # `Agent` does the same jobs as your ten lines. But its `parse` part caught the mistake and sent it
 # back to the model, which got another try. The next lessons take your loop apart, and make each
 # part this safe.
+
+# %% [markdown]
+# ## What a real model did
+#
+# Is a real model as forgetful as the simulated one? These are the recorded replies of SmolLM2, a
+# very small real model. We tell it a name, then ask for the name twice: with the conversation, and
+# without.
+
+# %%
+real = real_model("01-no-state")
+print(real)
+history = []
+for text in ["My name is Asha.", "What is my name?"]:
+    history.append(Message("user", text))
+    history.append(Message("assistant", real(Context(messages=history)).text))
+print("With the conversation:", history[-1].text)
+
+# %%
+print("Without it:", real(Context(messages=[Message("user", "What is my name?")])).text)
+
+# %% [markdown]
+# With the conversation, the recorded model knows the name, and adds facts that nobody asked for or
+# checked. Without it, the name is gone. The model does not say "I do not know", though. It predicts
+# some likely text, and invents a story.
+#
+# Now the refund from the top of this lesson.
+
+# %%
+payments.clear()
+agent = Agent(model=real_model("01-refund"), instructions="You are ShopHelp.", tools=[pay_refund])
+print(agent.run("Please refund order A101."))
+print("Payments:", payments)
+
+# %% [markdown]
+# This time the recorded model wrote a tool call, and the payment is real. Its answer sounds just
+# like the false one. Only the call, and the list, tell the two apart.
 
 # %% [markdown]
 # ## Going deeper: choosing a model

@@ -2,7 +2,7 @@
 # # Connect a real model
 #
 # This is optional: every lesson works without it. Once it is done, each `connect()` with nothing in
-# its brackets gives you your own model.
+# its brackets gives you your own model, and so does each `real_model(...)`.
 #
 # ## 1. Get a model
 #
@@ -10,18 +10,26 @@
 # fetch a model that can call tools. This one is a download of a few gigabytes:
 #
 # ```text
-# ollama pull qwen3:4b
+# ollama pull <<ollama>>
 # ```
+#
+# Or use [LM Studio](https://lmstudio.ai), or a paid model from OpenAI or Anthropic. For those two
+# you need an **API key**, a password that you make on the company's website.
 #
 # ## 2. Write the setting
 #
-# In JupyterLab choose *File > New > Text File*, and type this line:
+# Settings go in a text file named `.env`, in the folder that holds the lessons. JupyterLab hides
+# names that start with a dot, so make the file in another text editor, such as Notepad.
 #
-# ```text
-# AGENTLAB_MODEL=ollama:qwen3:4b
-# ```
+# | For | First line | Second line |
+# | :-- | :-- | :-- |
+# | Ollama | `AGENTLAB_MODEL=ollama:<<ollama>>` | |
+# | LM Studio | `AGENTLAB_MODEL=lmstudio:<<lmstudio>>` | |
+# | OpenAI | `AGENTLAB_MODEL=openai:<<openai>>` | `OPENAI_API_KEY=your-key` |
+# | Anthropic | `AGENTLAB_MODEL=anthropic:<<anthropic>>` | `ANTHROPIC_API_KEY=your-key` |
 #
-# Save it as `.env` in the folder that holds the lessons.
+# The names are examples: any model that can call tools will do.
+# Never put a key in a notebook, and never use one on Binder.
 #
 # ## 3. Try it
 

@@ -33,7 +33,7 @@ export function messageCard(data, number, mark, kind = "") {
     !message.text && !message.calls.length && el("i", {}, "(empty)"),
   ];
   const title = el("b", {}, message.role);
-  return card(data.style.kinds[data.style.roles[message.role]], title, body, `al-message ${kind}`);
+  return card(data.style.kinds[message.kind], title, body, `al-message ${kind}`);
 }
 
 export const problem = (text) => el("div", { class: "al-problem" }, longText(text, "al-text", 600));

@@ -1,0 +1,36 @@
+"""The model for a lesson's "What a real model did"."""
+
+import os
+from pathlib import Path
+
+from agentlab.models import connect, record
+from agentlab.records import Context, Model, ModelError, Reply, source_of
+
+RECORDING_TIMEOUT = 600  # seconds: recording is unattended, and often shares the machine
+
+
+def real_model(recording: str) -> Model:
+    """Your own model if you have set one up. Otherwise, a real model's recorded replies."""
+    if folder := os.environ.get("AGENTLAB_RECORD_TO"):  # set by scripts/record.py
+        live = connect(os.environ["AGENTLAB_RECORD_FROM"], timeout=RECORDING_TIMEOUT)
+        return _MustReply(record(live, Path(folder, f"{recording}.json")))
+    if source_of(model := connect()).kind == "live":
+        return model
+    replayed = connect(f"replay:{recording}")
+    return _MustReply(replayed) if os.environ.get("AGENTLAB_STRICT") else replayed
+
+
+class _MustReply:
+    """A model's failure only ends a run. In the build, it must not pass for the lesson's result."""
+
+    def __init__(self, model: Model) -> None:
+        self.model, self.source = model, source_of(model)
+
+    def __call__(self, context: Context) -> Reply:
+        try:
+            return self.model(context)
+        except ModelError as error:
+            raise AssertionError(f"{error} See scripts/record.py.") from None
+
+    def __repr__(self) -> str:
+        return repr(self.model)

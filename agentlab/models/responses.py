@@ -1,0 +1,89 @@
+"""OpenAI's Responses format. The conversation is a flat list of items."""
+
+from typing import Any
+
+from agentlab.models import wire
+from agentlab.models.wire import Json
+from agentlab.records import Context, Finish, Message, Reply, Source, ToolCall
+from agentlab.strict import allows_strict
+
+
+def send(client: Any, request: Json) -> Any:
+    return client.responses.with_raw_response.create(**request).http_response
+
+
+def write_request(context: Context, source: Source) -> Json:
+    items = [item for message in wire.sendable(context) for item in _write(message, source)]
+    # Our memory is the only memory: nothing is kept at the provider, so reasoning comes back to us.
+    request: Json = {"model": source.name, "input": items, "store": False}
+    request["include"] = ["reasoning.encrypted_content"]
+    if context.system_text:
+        request["instructions"] = context.system_text
+    if context.tools and context.native_tools:
+        # Left unsaid, strict would default to on, and make optional parameters required.
+        request["tools"] = [
+            {"type": "function", **tool, "strict": allows_strict(tool["parameters"])}
+            for tool in context.tools
+        ]
+    if schema := context.output_schema:
+        shape = {"name": "output", "schema": schema, "strict": allows_strict(schema)}
+        request["text"] = {"format": {"type": "json_schema", **shape}}
+    return request
+
+
+def _write(message: Message, source: Source) -> list[Json]:
+    if message.role == "tool":
+        return [
+            {"type": "function_call_output", "call_id": message.call_id, "output": message.text}
+        ]
+    if message.role != "assistant":
+        return [{"role": "user", "content": message.text}]
+    calls = [_write_call(call) for call in message.calls]
+    items = wire.echo_for(source, message).get("output", [])
+    made = [item for item in items if item["type"] == "function_call"]
+    if items and len(made) == len(calls) and "".join(_texts(items)) == message.text:
+        # Every item goes back in order, since a reasoning item is tied to the item after it.
+        return [item | calls.pop(0) if item["type"] == "function_call" else item for item in items]
+    text = [{"role": "assistant", "content": message.text}] if message.text.strip() else []
+    return text + calls
+
+
+def _write_call(call: ToolCall) -> Json:
+    call = wire.safe_call(call)
+    named = {"call_id": call.id, "name": call.name, "arguments": call.arguments_text}
+    return {"type": "function_call", **named}
+
+
+def read_reply(body: Json, context: Context, source: Source) -> Reply:
+    status = body.get("status") or "completed"
+    if status not in ("completed", "incomplete"):
+        raise wire.Failed(f"the response's status is {status}")
+    items = [{k: v for k, v in item.items() if v is not None} for item in body["output"]]
+    refusal = "".join(_texts(items, "refusal", "refusal"))
+    finish: Finish = "end" if status == "completed" else "truncated"
+    if refusal or (body.get("incomplete_details") or {}).get("reason") == "content_filter":
+        finish = "refused"
+    texts = _texts(items)
+    while items and items[-1]["type"] == "reasoning":  # with nothing after it, it would be refused
+        items.pop()
+    usage = body.get("usage") or {}
+    return Reply(
+        # A model sometimes writes its JSON twice, in two messages.
+        text="".join(texts[-1:] if context.output_schema else texts),
+        calls=[
+            wire.read_call(item.get("name"), item.get("arguments"), item.get("call_id"))
+            for item in items
+            if item["type"] == "function_call"
+        ],
+        finish=finish,
+        usage=wire.read_usage(usage.get("input_tokens"), usage.get("output_tokens")),
+        echo=wire.make_echo(source, {"output": items} if items and finish == "end" else {}),
+        raw=body,
+        refusal=refusal,
+    )
+
+
+def _texts(items: list[Json], kind: str = "output_text", field: str = "text") -> list[str]:
+    """One string for each message item."""
+    contents = [item.get("content", []) for item in items if item["type"] == "message"]
+    return ["".join(part[field] for part in parts if part["type"] == kind) for parts in contents]

@@ -1,0 +1,78 @@
+"""All three adapters against a real Ollama server. Run with: pytest -m live tests/live"""
+
+import os
+
+import pydantic
+import pytest
+
+from agentlab import Agent, Message, ToolCall, connect, extract
+from agentlab.course.shop import INSTRUCTIONS, get_order_status
+from agentlab.text_protocol import assemble_text, parse_text
+
+pytestmark = pytest.mark.live
+SERVER = f"http://{os.environ.get('OLLAMA_HOST', '127.0.0.1:11434')}"
+NAME = os.environ.get("LIVE_MODEL", "smollm2-360m")
+PATHS = {"ollama": "/v1", "openai": "/v1", "anthropic": ""}
+
+
+@pytest.fixture(params=PATHS)
+def provider(request):
+    return request.param
+
+
+def model(provider, name=NAME):
+    return connect(f"{provider}:{name}", base_url=SERVER + PATHS[provider], timeout=300)
+
+
+def test_a_real_tool_call_and_its_result_go_round(provider):
+    # Only `ollama:` sets the temperature, so elsewhere the model gets a few tries.
+    for _ in range(12):
+        tools = [get_order_status]
+        agent = Agent(model=model(provider), instructions=INSTRUCTIONS, tools=tools, max_steps=1)
+        run = agent.run("Use get_order_status for order A102.")
+        assert run.stop.reason != "model_error", run.stop.detail
+        if run.steps[0].observations:
+            break
+    assert run.steps[0].decision.calls[0].name == "get_order_status"
+    follow_up = agent.run("Thank you.")
+    assert follow_up.stop.reason != "model_error", follow_up.stop.detail
+    assert follow_up.usage.input_tokens > run.usage.input_tokens > 0 and not run.usage.estimated
+
+
+def test_the_server_reads_a_tool_result(provider):
+    def tokens_read(result):
+        agent = Agent(model=model(provider), tools=[get_order_status], max_steps=1)
+        agent.memory.short_term.add(
+            Message("user", "Where is order A102?"),
+            Message("assistant", calls=[ToolCall("get_order_status", {"order_id": "A102"}, "c1")]),
+            Message("tool", result, call_id="c1"),
+        )
+        return agent.run("Say OK.").usage.input_tokens
+
+    assert tokens_read("It is late. " * 20) > tokens_read("Late.") + 50
+
+
+def test_an_unknown_model(provider):
+    assert "no model named absent" in Agent(model=model(provider, "absent")).run("Hi").stop.detail
+
+
+class Person(pydantic.BaseModel):
+    name: str
+    age: int
+
+
+class Family(pydantic.BaseModel):
+    people: list[Person]
+
+
+# Ollama's Messages endpoint does not hold a model to a schema.
+@pytest.mark.parametrize("provider", ["ollama", "openai"])
+def test_extract(provider):
+    assert isinstance(extract(model(provider), "Asha is 34. Bo is 7.", Family), Family)
+
+
+def test_the_text_protocol_is_held_to_its_schema():
+    parts = {"assemble": assemble_text, "parse": parse_text}
+    agent = Agent(model=model("ollama"), tools=[get_order_status], max_steps=1, **parts)
+    decision = agent.run("Where is order A102?").steps[0].decision
+    assert decision.error is None and (decision.answer or decision.calls[0].error is None)
