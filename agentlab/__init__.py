@@ -21,15 +21,21 @@ from agentlab.run import Run
 from agentlab.tools import hand_off, tool
 
 if TYPE_CHECKING:
+    from agentlab.forking import fork
     from agentlab.models import connect
     from agentlab.structured import extract
+    from agentlab.views.comparison import compare
     from agentlab.views.debugger import debug
+    from agentlab.views.export import export_html
 
-# These pull in SDKs and widgets, so they load when first used.
+# Most of these pull in libraries, so they load when first used.
 _LAZY = {
+    "compare": "agentlab.views.comparison",
     "connect": "agentlab.models",
     "debug": "agentlab.views.debugger",
+    "export_html": "agentlab.views.export",
     "extract": "agentlab.structured",
+    "fork": "agentlab.forking",
 }
 
 __all__ = [
@@ -49,9 +55,12 @@ __all__ = [
     "ShortTermMemory",
     "Stop",
     "ToolCall",
+    "compare",
     "connect",
     "debug",
+    "export_html",
     "extract",
+    "fork",
     "hand_off",
     "tool",
 ]

@@ -80,8 +80,8 @@ class Agent:
     def _take_turn(self, run: Run, part: Part) -> None:
         """The loop's body. A run knows which part is next, so it can pause between any two."""
         if part == "assemble":
-            context = self.assemble(self.instructions, self.tools, self.memory)
-            run.trace.append(Step(source_of(self.model), expect(Context, context)))
+            context = expect(Context, self.assemble(self.instructions, self.tools, self.memory))
+            run.trace.append(Step(source_of(self.model), context, instructions=self.instructions))
             return
         step = run.trace[-1]
         if part == "model":
@@ -134,7 +134,9 @@ class Agent:
 
     def resume(self, run: Run, *, approve: bool) -> Run:
         """Say yes or no to the one call that `run` paused on, and carry on in a new Run."""
-        return self._finish(self._answer_pause(run, approve))
+        # A fork runs on a branch of this agent, which has the same tools and its own conversation.
+        agent = run.agent if run.fork and run.agent else self
+        return agent._finish(agent._answer_pause(run, approve))
 
     def _finish(self, run: Run) -> Run:
         for _ in self._loop(run):
@@ -151,7 +153,7 @@ class Agent:
         return self._open(Run(text, self.max_steps, memory_at_start=self.memory.snapshot()))
 
     def _open(self, run: Run) -> Run:
-        run.budget = self.budget
+        run.agent, run.budget = self, self.budget
         run.own_parts = tuple(part for part in PARTS if _is_own(getattr(self, part)))
         self._used_ids |= {call.id for m in self.memory.short_term.messages for call in m.calls}
         self.last_run = self._open_run = run
@@ -160,6 +162,7 @@ class Agent:
     def _answer_pause(self, run: Run, approve: bool) -> Run:
         if not isinstance(approve, bool):
             raise TypeError(f"approve must be True or False, not {approve!r}.")
+        self._check_settings()
         if (call := run.pending_call) is None:
             raise ValueError("This run is not waiting for approval, so there is nothing to resume.")
         if run is not self._open_run:

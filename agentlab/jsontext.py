@@ -30,7 +30,7 @@ def _unique_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     for key, value in pairs:
         if key in found:
             raise ValueError(f"the key {key!r:.60} appears twice")
-        found[key] = value
+        found[key.encode(errors="replace").decode()] = value  # half an emoji could not be saved
     return found
 
 

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Literal, get_args
 
@@ -222,6 +222,7 @@ class Observation(Record):
     text: str
     status: Status = "ok"
     full_text: str | None = None  # the whole result, when `text` had to be cut
+    edited: bool = False  # a person wrote it, in a fork
 
     def _check(self) -> None:
         self._expect("call_id", str)
@@ -232,11 +233,29 @@ class Observation(Record):
     def failed(self) -> bool:
         return self.status != "ok"
 
+    def __str__(self) -> str:
+        mark = "edited" if self.edited else self.status
+        return self.text if mark == "ok" else f"[{mark}] {self.text}"
+
 
 @dataclass(frozen=True)
 class Stop(Record):
     reason: str
     detail: str = ""
+
+
+@dataclass(frozen=True)
+class Fork(Record):
+    """Where a run was edited, and branched off from another."""
+
+    step: int
+    edited: str
+
+    def __str__(self) -> str:
+        return (
+            f"A fork, with the {self.edited} edited at step {self.step}. Earlier tools did not "
+            "run again, and what the original run's tools changed stays changed."
+        )
 
 
 @dataclass(frozen=True)
@@ -288,6 +307,7 @@ class Step(Record):
     stop: Stop | None = None
     reached: Part = "assemble"  # the last part that finished
     seconds: float = 0
+    instructions: str = field(default="", compare=False)  # the agent's own, for a fork; not saved
 
     @property
     def waiting_calls(self) -> Sequence[ToolCall]:

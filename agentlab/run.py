@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from agentlab.records import PARTS, Budget, Part, Snapshot, Step, Stop, ToolCall, Usage
+from agentlab.records import PARTS, Budget, Fork, Part, Snapshot, Step, Stop, ToolCall, Usage
 
 
 @dataclass(repr=False)
@@ -18,6 +18,14 @@ class Run:
     memory_at_start: Snapshot = Snapshot()
     trace: list[Step] = field(default_factory=list)  # the steps, even one that got no reply
     stop: Stop | None = None  # None while the run is going
+    fork: Fork | None = None
+
+    def __post_init__(self) -> None:
+        self.agent: Any = None  # the Agent that made it; not a field, since it cannot be saved
+
+    @property
+    def sources(self) -> str:
+        return "; ".join(dict.fromkeys(str(step.source) for step in self.trace)) or "not called"
 
     @property
     def steps(self) -> list[Step]:
@@ -76,8 +84,8 @@ class Run:
         return runfile.load(Path(path).expanduser())
 
     def __repr__(self) -> str:
-        sources = dict.fromkeys(str(step.source) for step in self.trace)
-        lines = [f"Model:   {source}" for source in sources] + [f"Request: {clip(self.request)}"]
+        lines = [f"Model:   {self.sources}", f"Request: {clip(self.request)}"]
+        lines += [str(self.fork)] if self.fork else []
         steps = [line for pair in enumerate(self.steps, 1) for line in _step_lines(*pair)]
         if len(steps) > 30:
             steps[14:-14] = [f"         ... {len(steps) - 28} more lines: see debug(run) ..."]
@@ -87,7 +95,7 @@ class Run:
             ending = f"No answer ({self.stop.reason}). {self.stop.detail}".strip()
         else:
             ending = f"Not finished. Next part: {self.next_part}."
-        return "\n".join([*lines, *steps, ending])
+        return "\n".join([*lines, *steps, ending]).encode(errors="replace").decode()
 
 
 def _step_lines(number: int, step: Step) -> list[str]:
@@ -95,7 +103,7 @@ def _step_lines(number: int, step: Step) -> list[str]:
     for position, call in enumerate(step.decision.calls):
         lines.append(clip(str(call)))
         for seen in step.observations[position : position + 1]:
-            lines.append(f"  -> {f'[{seen.status}] ' if seen.failed else ''}{clip(seen.text)}")
+            lines.append(f"  -> {clip(str(seen))}")
     if step.decision.error:
         lines.append(f"[reply rejected] {clip(step.decision.error)}")
     if step.decision.answer is not None:

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from agentlab.jsontext import write_json_file
-from agentlab.records import Context, Message, Schema, Snapshot, Step
+from agentlab.records import PARTS, Context, Decision, Message, Schema, Snapshot, Step
 from agentlab.run import Run
 from agentlab.storage import dump, opened, restore
 
@@ -85,7 +85,7 @@ class Packer:
 
     def _step(self, step: Step) -> dict[str, Any]:
         return {
-            **dump(step, exclude={"context", "memory"}),
+            **dump(step, exclude={"context", "memory", "instructions"}),
             "context": self.context(step.context),
             "memory": step.memory and self.snapshot(step.memory),
         }
@@ -165,4 +165,16 @@ def _unpack(stored: dict[str, Any]) -> Run:
         "trace": [step(packed) for packed in run["trace"]],
     }
     loaded: Run = restore(Run, run | unpacked)
+    if not all(_is_whole(step, step is loaded.trace[-1]) for step in loaded.trace):
+        raise ValueError("a step is missing some of its parts")
     return loaded
+
+
+def _is_whole(step: Step, is_last: bool) -> bool:
+    done = PARTS[: PARTS.index(step.reached) + 1]
+    return (
+        (is_last or "should_stop" in done)
+        and ("parse" in done or step.decision == Decision())
+        and len(step.observations) <= len(step.decision.calls)
+        and ("remember" in done) == (step.memory is not None)
+    )

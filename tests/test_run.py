@@ -63,6 +63,7 @@ def test_the_version_1_sample_opens():
         (lambda stored: stored["messages"].clear(), "not in the file"),
         (lambda stored: stored["messages"][0].update(role="king"), "damaged"),
         (lambda stored: stored["run"]["trace"][0].update(reached=7), "damaged"),
+        (lambda stored: stored["run"]["trace"][0].update(memory=None), "missing some"),
         (lambda stored: stored["run"]["trace"][0]["context"].update(instructions=-1), "damaged"),
     ],
 )
@@ -98,3 +99,9 @@ def test_the_transcript_is_short_and_ends_with_the_outcome():
     )
     assert len(str(long_run(200)).splitlines()) < 35
     assert str(scripted().run("Go")).splitlines()[-1].startswith("No answer (model_error). The")
+
+
+def test_half_an_emoji_prints_and_saves(tmp_path):
+    run = scripted(calling(call("add", **{"\ud83d": 1})), "x\ud83d").run("Go")
+    run.save(tmp_path / "run.json")
+    assert repr(Run.load(tmp_path / "run.json")).encode().endswith(b"x?")

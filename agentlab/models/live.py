@@ -52,16 +52,15 @@ class LiveModel:
 
     def __call__(self, context: Context) -> Reply:
         response = self._exchange(wire_request(context, self.source))
-        text = response.text
-        if len(self._api_key) >= SHORTEST_KEY:
-            text = text.replace(self._api_key, "[key]")
+        text = self._without_key(response.text)
         if text.lstrip().startswith("<") and response.status_code < 500:
             raise ModelError(
                 f"{self.source.server} sent a web page, not a model's reply. Check that base_url "
                 "is the API's address, and that the wifi is not asking you to log in."
             )
         try:
-            body = read_json(text)
+            # Again once decoded, since a server may have escaped a character of the key.
+            body = json.loads(self._without_key(json.dumps(read_json(text))))
         except ValueError:
             body = "a web page" if text.lstrip().startswith("<") else text or "nothing"
         if response.status_code >= 300 or (isinstance(body, dict) and body.get("error")):
@@ -76,6 +75,9 @@ class LiveModel:
                 "Try again, and check that base_url is the API's address."
             ) from None
         return reply
+
+    def _without_key(self, text: str) -> str:
+        return text.replace(self._api_key, "[key]") if len(self._api_key) >= SHORTEST_KEY else text
 
     def _exchange(self, request: Json) -> Any:
         """The HTTP response, good or bad. The timeout covers the SDK's retries as well."""

@@ -95,7 +95,7 @@ def _text(blocks: list[Json]) -> str:
 def read_reply(body: Json, context: Context, source: Source) -> Reply:
     reason, usage = body.get("stop_reason", ""), body.get("usage") or {}
     # The provider asks that such a reply be thrown away. The model then hears that it was empty.
-    blocks = [] if reason == "schema_enforcement_failed" else body["content"]
+    blocks = [] if reason == "schema_enforcement_failed" else body["content"] or []
     finish = FINISHES.get(reason, "end")
     echo = {}
     if finish == "end" and any(block["type"] in THINKING for block in blocks):

@@ -58,7 +58,7 @@ def read_reply(body: Json, context: Context, source: Source) -> Reply:
     status = body.get("status") or "completed"
     if status not in ("completed", "incomplete"):
         raise wire.Failed(f"the response's status is {status}")
-    items = [{k: v for k, v in item.items() if v is not None} for item in body["output"]]
+    items = [{k: v for k, v in item.items() if v is not None} for item in body["output"] or []]
     refusal = "".join(_texts(items, "refusal", "refusal"))
     finish: Finish = "end" if status == "completed" else "truncated"
     if refusal or (body.get("incomplete_details") or {}).get("reason") == "content_filter":

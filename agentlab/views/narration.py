@@ -1,7 +1,7 @@
 """A run as a list of frames: one for each turn that a part took, with a sentence about it."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from agentlab.records import PARTS, Observation, Part, Snapshot, Step, Stop, ToolCall
 from agentlab.run import Run, clip
@@ -39,6 +39,17 @@ def frames(run: Run) -> Iterator[Frame]:
             yield Frame(position, "should_stop", *_stopped(step.stop))
     if run.stop and not (run.trace and run.trace[-1].stop):
         yield _broken_off(run, run.stop)
+
+
+def last_turn_failed(run: Run) -> bool:
+    *_, last = frames(replace(run, trace=run.trace[-1:]))
+    return last.failed
+
+
+def up_next(run: Run) -> str:
+    if run.next_part == "execute":
+        return f"execute {clip(str(run.trace[-1].waiting_calls[0]), 70)}"
+    return run.next_part
 
 
 def outcome(run: Run) -> str:
@@ -98,6 +109,8 @@ def _parsed(step: Step) -> tuple[str, bool]:
 
 def _executed(step: Step, call: ToolCall, seen: Observation) -> str:
     name, text = clip(call.name, 64), clip(seen.text, 120)
+    if seen.edited:
+        return f"You edited the result of {name}: {text}"
     who = "After a person approved, the executor" if call.id in step.approved else "The executor"
     return {
         "ok": f"{who} ran {name} and got: {text}",

@@ -18,7 +18,7 @@ def card(body: str, colour: str) -> str:
     """Only inline styles survive in a notebook that is not trusted yet."""
     # The classes stop Jupyter from reading "$5 or $10" as mathematics.
     return (
-        '<div class="tex2jax_ignore mathjax_ignore" style="max-width:56em;margin:4px 0;'
+        '<div class="tex2jax_ignore mathjax_ignore" style="max-width:60em;margin:4px 0;'
         f"padding:8px 12px;border:1px solid #999999;border-left:6px solid {colour};"
         f'border-radius:4px;line-height:1.5">{body}</div>'
     )

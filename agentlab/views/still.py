@@ -25,11 +25,10 @@ def still_view(run: Run) -> str:
         ]
     )
     hidden = len(run.steps) - len(rows)
-    sources = ", ".join(dict.fromkeys(str(step.source) for step in run.trace))
     ending = run.answer if run.answer is not None else run.stop and run.stop.detail
     return card(
         f"<div><b>Request:</b> {escape(clip(run.request, 400))}</div>"
-        f"<div><b>Model:</b> {escape(sources or 'not called yet')}</div>"
+        f"<div><b>Model:</b> {escape(run.sources)}</div><div>{escape(run.fork or '')}</div>"
         f'<table style="margin:6px 0;table-layout:auto;font-size:13px">{table}</table>'
         + (f"<div>{narration.count(hidden, 'middle step')} not listed.</div>" if hidden else "")
         + f"<div><b>{escape(narration.outcome(run))}.</b> {escape(clip(ending or '', 600))}</div>",
@@ -51,8 +50,7 @@ def _row(number: int, step: Step, widest: int) -> str:
     results = {seen.call_id: seen for seen in step.observations}
     for call in decision.calls:
         seen = results.get(call.id)
-        label = f"[{seen.status}] " if seen and seen.failed else ""
-        pairs.append((str(call), label + seen.text if seen else "Not run."))
+        pairs.append((str(call), str(seen or "Not run.")))
     lead = (str(number), f'<span style="white-space:nowrap">{bar} {step.context.tokens:,}</span>')
     return "".join(
         "<tr>"

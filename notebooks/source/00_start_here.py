@@ -109,6 +109,10 @@ debug(run)
 #
 # Step through to the end. The simulated model answers by repeating both results. It cannot reason
 # from them to a "yes".
+#
+# You can also **change the past**. Press **Next tool call**, then **Edit result**, and make the
+# tool say something else. The run goes on from there as a copy, called a **fork**. Press
+# **Original** to come back.
 
 # %% [markdown]
 # ### Exercise 1: read the debugger
@@ -261,6 +265,13 @@ check("00-own-tool", my_tool, my_question)
 chosen_tool, question = yours_or_ours("00-own-tool", my_tool, my_question)
 agent = Agent(model=connect(), tools=[chosen_tool])
 debug(agent.run(question))
+
+# %% [markdown]
+# So far you have stepped through runs that were already over. Give `debug` the agent itself, and it
+# is **live**: type a request, press **Send**, and each part runs only when you press **Next**.
+
+# %%
+debug(Agent(model=connect(), tools=[get_order_status, get_opening_hours, chosen_tool]))
 
 # %% [markdown]
 # ## Break it on purpose

@@ -47,7 +47,9 @@ def test_the_server_reads_a_tool_result(provider):
             Message("assistant", calls=[ToolCall("get_order_status", {"order_id": "A102"}, "c1")]),
             Message("tool", result, call_id="c1"),
         )
-        return agent.run("Say OK.").usage.input_tokens
+        run = agent.run("Say OK.")
+        assert run.steps, run.stop.detail
+        return run.usage.input_tokens
 
     assert tokens_read("It is late. " * 20) > tokens_read("Late.") + 50
 

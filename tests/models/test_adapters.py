@@ -199,3 +199,10 @@ def test_messages_keeps_within_its_limit_on_strict_tools(server):
     tools = [tool(paged).schema | {"name": f"tool{n}"} for n in range(30)]
     model_for("messages", server)(Context(messages=[Message("user", "Hi")], tools=tools))
     assert sent(server).count('"strict"') == 20
+
+
+@pytest.mark.parametrize(("api", "field"), [("messages", "content"), ("responses", "output")])
+def test_null_content_is_an_empty_reply(api, field, server):
+    server.serve(body(api) | {field: None}, body(api, "Hello."))
+    run = agent_for(api, server).run("Hi")
+    assert "empty" in run.steps[0].decision.error and run.answer == "Hello."

@@ -92,6 +92,11 @@ def test_a_missing_extra(monkeypatch):
         connect("anthropic:tiny", api_key=KEY)
 
 
+def test_a_key_that_the_server_escaped_is_hidden_too(server):
+    server.serve('{"error": {"message": "Bad key: FAKEabc\\/def123456"}}', status=401)
+    assert "Bad key: [key]" in detail(model_for("chat", server, api_key="FAKEabc/def123456"))
+
+
 @pytest.mark.parametrize("api", PROVIDERS)
 def test_no_key_reaches_a_run_a_recording_or_a_view(api, server):
     server.serve(body(api, f"Your key is {KEY}"))

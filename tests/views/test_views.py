@@ -62,7 +62,7 @@ def test_saving_drops_only_our_own_live_widgets():
 
 def test_debug_says_what_it_needs():
     with pytest.raises(TypeError, match=r"agent\.run"):
-        debug(scripted())
+        debug("Hello")
 
 
 def test_the_cost_explorer_follows_its_sliders():

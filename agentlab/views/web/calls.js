@@ -1,5 +1,5 @@
 // The timeline of tool calls, each beside the result that carries its id.
-import { STATUS_LABELS, callText } from "./cards.js";
+import { statusOf, callText } from "./cards.js";
 import { aside, badge, button, el, latest, longText } from "./dom.js";
 import { stepName } from "./moment.js";
 
@@ -11,7 +11,7 @@ export function callsPanel({ data, frame, index, go }) {
     const seen = reached && step.observations.find((result) => result.call_id === call.id);
     const { length } = step.decision.calls;
     let status = ["not run yet"];
-    if (seen) status = STATUS_LABELS[seen.status];
+    if (seen) status = statusOf(seen);
     else if (reached) status = data.frames[ranAt].finished || data.frames[ranAt].failed
       ? ["✕ no result", "al-bad"] : ["? needs approval", "al-warn"];
     const where = stepName(data, step);

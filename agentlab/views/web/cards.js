@@ -1,7 +1,7 @@
 // How a message, a call and a result look, wherever they appear.
 import { badge, el, longText } from "./dom.js";
 
-export const STATUS_LABELS = {
+const STATUS_LABELS = {
   ok: ["✓ ok", "al-good"],
   error: ["✕ error", "al-bad"],
   timeout: ["◷ timed out", "al-bad"],
@@ -9,6 +9,8 @@ export const STATUS_LABELS = {
   denied: ["⊘ denied", "al-warn"],
   skipped: ["– skipped", "al-warn"],
 };
+
+export const statusOf = (seen) => (seen.edited ? ["✎ edited", "al-new"] : STATUS_LABELS[seen.status]);
 
 export function callText(call) {
   const node = longText(`${call.name}(${call.arguments})`, "al-code");

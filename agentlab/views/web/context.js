@@ -2,6 +2,7 @@
 import { card, messageCard } from "./cards.js";
 import { aside, badge, counted, el, fold, latest, longText } from "./dom.js";
 import { unpack, within } from "./moment.js";
+import { wireFolds } from "./wire.js";
 
 export function contextPanel({ data, frame, step }) {
   const { context } = step;
@@ -21,6 +22,7 @@ export function contextPanel({ data, frame, step }) {
   const notes = latest(unpack(context.notes),
     (n) => el("div", { class: "al-row" }, longText(data.texts[n]), isNew("notes", n)), "note");
   return [
+    wireFolds(data, step, { withReply: false }),
     gone.length > 0 && aside(badge("dropped", "al-warn"), ` Shown last step, but not now: ${gone.join(", ")}.`),
     card(kinds.instructions, [el("b", {}, "instructions"), reworded && badge("changed", "al-new")],
       instructions ? longText(instructions) : el("i", {}, "(none)")),

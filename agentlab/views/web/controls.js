@@ -23,18 +23,21 @@ export function controls() {
   const moves = [
     { label: "« Step", name: "Back one step", key: "Shift+ArrowLeft", to: () => search(-1, beginsStep) },
     { label: "‹ Back", name: "Back one part", key: "ArrowLeft", to: () => search(-1, () => true) },
-    { label: "Next ›", name: "Next part", key: "ArrowRight", to: () => search(1, () => true), main: true },
-    { label: "Step »", name: "Next step", key: "Shift+ArrowRight",
+    { label: "Next ›", name: "Next part", key: "ArrowRight", to: () => search(1, () => true), until: "part", main: true },
+    { label: "Step »", name: "Next step", key: "Shift+ArrowRight", until: "step",
       to: () => search(1, beginsStep) ?? (now.index < last() ? last() : null) },
     { label: "Next tool call", key: "t", to: () => jump((frame) => frame.part === "execute") },
     { label: "Next error", key: "e", to: () => jump((frame) => frame.failed) },
     { key: "Home", to: () => 0 },
     { key: "End", to: last },
   ];
+  // At the newest frame of a live run, moving forward makes the agent take its next turn.
+  const runsAgent = (move) => Boolean(move.until && now.data.session?.next);
   function make(move) {
     pause();
     const target = move.to();
     if (target !== null) now.go(target);
+    else if (runsAgent(move)) now.act("advance", { until: move.until });
   }
   const labelled = moves.filter((move) => move.label);
   for (const move of labelled) {
@@ -81,7 +84,9 @@ export function controls() {
     slider.value = at.index;
     slider.setAttribute("aria-valuetext", `${at.step ? `Step ${at.step.number}` : "Start"}, ${at.frame.part ?? "request"}`);
     // Not `disabled`: that would take the keyboard's focus away at either end of the run.
-    for (const move of labelled) move.node.setAttribute("aria-disabled", String(move.to() === null));
+    for (const move of labelled) {
+      move.node.setAttribute("aria-disabled", String(move.to() === null && !runsAgent(move)));
+    }
   }
 
   const nodes = labelled.map((move) => move.node);

@@ -39,7 +39,7 @@ export function prepare(data) {
   return data;
 }
 
-export function momentAt(data, index, go) {
+export function momentAt(data, index, actions) {
   const frame = data.frames[index];
-  return { data, index, go, frame, step: data.steps[frame.step], run: data.runs[frame.run] };
+  return { ...actions, data, index, frame, step: data.steps[frame.step], run: data.runs[frame.run] };
 }

@@ -1,7 +1,7 @@
 // The big panel, which follows the part that is lit.
 import { problem } from "./cards.js";
 import { contextPanel } from "./context.js";
-import { aside, el, heading, longText } from "./dom.js";
+import { aside, button, el, heading, longText } from "./dom.js";
 import { changesPanel } from "./memory.js";
 import { decisionPanel, replyPanel } from "./reply.js";
 import { resultPanel } from "./result.js";
@@ -16,6 +16,14 @@ const PART_PANELS = {
   should_stop: ["The rules for stopping", stopPanel],
 };
 
+function firstError({ data, frame, go }) {
+  const index = data.frames.findIndex((each) => each.failed && each.run === frame.run);
+  if (index < 0) return null;
+  const { step, part } = data.frames[index];
+  const where = step === null ? part : `step ${data.steps[step].number}, ${part}`;
+  return el("div", { class: "al-problem" }, `The first error is at ${where}. `, button("Go there", () => go(index)));
+}
+
 export function partTitle({ frame }) {
   if (!frame.finished) return frame.failed ? "What went wrong" : "Waiting for approval";
   return PART_PANELS[frame.part]?.[0] ?? "The request";
@@ -28,6 +36,7 @@ export function partPanel(at) {
       el("div", { class: "al-box" }, longText(run.request, "al-text", 600)),
       aside("Press ", el("b", {}, "Next"), " to watch the loop work on it, one part at a time. ",
         "After one click, the ← and → keys work too."),
+      firstError(at),
     ];
   }
   if (frame.finished) return PART_PANELS[frame.part][1](at);

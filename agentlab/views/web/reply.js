@@ -1,6 +1,7 @@
 // The model's and the parser's panels: the raw reply, and what was decided about it.
 import { callText, problem } from "./cards.js";
 import { aside, badge, el, figure, heading, longText } from "./dom.js";
+import { wireFolds } from "./wire.js";
 
 function rawReply({ reply }) {
   return el("div", { class: "al-box" },
@@ -10,13 +11,14 @@ function rawReply({ reply }) {
     !reply.text && !reply.calls.length && el("i", {}, "(empty)"));
 }
 
-export function replyPanel({ step }) {
+export function replyPanel({ data, step }) {
   const { input_tokens: read, output_tokens: written, estimated } = step.usage;
   const counts = `It read ${figure(read)} tokens and wrote ${figure(written)}`;
   return [
     rawReply(step),
     aside(`From: ${step.source}.`),
     aside(estimated ? `${counts} (estimates).` : `${counts}, by the server's count.`),
+    wireFolds(data, step, { withReply: true }),
   ];
 }
 

@@ -1,5 +1,5 @@
 // The executor's panel: one call, and what came of it.
-import { STATUS_LABELS, callText, problem } from "./cards.js";
+import { statusOf, callText, problem } from "./cards.js";
 import { badge, el, fold, heading, longText } from "./dom.js";
 
 export function resultPanel({ step, frame }) {
@@ -11,7 +11,7 @@ export function resultPanel({ step, frame }) {
       step.approved.includes(call.id) && badge("✓ approved", "al-warn")),
     el("div", { class: "al-box" }, callText(call)),
     seen && [
-      heading("Its result, as the model will read it ", badge(...STATUS_LABELS[seen.status])),
+      heading("Its result, as the model will read it ", badge(...statusOf(seen))),
       el("div", { class: "al-box" }, longText(seen.text, "al-text", 600)),
       seen.full_text !== null &&
         fold("The whole result, before it was cut", () => longText(seen.full_text, "al-code", 4000)),

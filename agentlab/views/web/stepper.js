@@ -2,6 +2,7 @@
 import { callsPanel, callsTitle } from "./calls.js";
 import { controls } from "./controls.js";
 import { badge, el, present } from "./dom.js";
+import { editButton, editor } from "./editor.js";
 import { loopDiagram } from "./loop.js";
 import { memoryPanel, memoryTitle } from "./memory.js";
 import { momentAt, prepare } from "./moment.js";
@@ -19,7 +20,11 @@ function panel(name, label, title, body, { followEnd = false } = {}) {
       if (inside.contains(document.activeElement)) inside.focus({ preventScroll: true });
       inside.replaceChildren(...present([body(at)]));
     },
-    scroll() { inside.scrollTop = followEnd ? inside.scrollHeight : 0; },
+    scroll() {
+      inside.scrollTop = followEnd ? inside.scrollHeight : 0;
+      const current = inside.querySelector(".al-current");
+      if (current) inside.scrollTop = Math.min(inside.scrollTop, current.offsetTop - inside.offsetTop);
+    },
   };
 }
 
@@ -31,7 +36,8 @@ function banner() {
     node.replaceChildren(
       el("b", { title: run.request.slice(0, 1000) }, which, run.request.slice(0, 200)),
       ...run.sources.map((source) => badge(source)),
-      badge(run.outcome, run.answer !== null ? "al-good" : settled ? "al-bad" : "al-warn"));
+      badge(run.outcome, run.answer !== null ? "al-good" : settled ? "al-bad" : "al-warn"),
+      run.fork ? el("div", { class: "al-fork-note" }, run.fork.note) : "");
   }
   return { node, show };
 }
@@ -41,33 +47,59 @@ function narrator() {
   function show({ frame, step, run }) {
     node.classList.toggle("al-failed", frame.failed);
     node.replaceChildren(
-      el("b", {}, step ? `Step ${step.number} of ${run.length}` : "Start"), el("span", {}, frame.sentence));
+      el("b", {}, step ? `Step ${step.number}${run.stop ? ` of ${run.length}` : ""}` : "Start"), el("span", {}, frame.sentence));
   }
   return { node, show };
 }
 
-export function stepper(firstData) {
-  let data = prepare(firstData);
+// `act` sends an action to the kernel. An exported page has none, and only steps.
+export function stepper(style, act) {
+  let data;
+  let at;
   const moving = controls();
   const panels = [
-    panel("part", "The current part", partTitle, partPanel),
+    panel("part", "The current part", (now) => [partTitle(now), editButton(now, edit)], partPanel),
     panel("memory", "Memory", memoryTitle, memoryPanel, { followEnd: true }),
     panel("calls", "Tool calls", callsTitle, callsPanel, { followEnd: true }),
     panel("tokens", "Tokens", tokensTitle, tokensPanel),
   ];
-  const top = [banner(), moving, loopDiagram(data.style), narrator()];
+  const top = [banner(), moving, loopDiagram(style), narrator()];
+  const grid = el("div", { class: "al-panels" }, panels.map((each) => each.node));
+  const sheet = el("div", { class: "al-sheet", hidden: true });
+  const body = el("div", {}, top.map((each) => each.node), grid, sheet);
   const node = el("div", {
     class: "al-root", tabindex: 0, role: "group", "aria-label": "Agent step-debugger",
     "data-lm-suppress-shortcuts": "true", // or JupyterLab would take the keys for itself
-    onkeydown: moving.onKey,
-  }, top.map((each) => each.node), el("div", { class: "al-panels" }, panels.map((each) => each.node)));
+    onkeydown: (event) => at && sheet.hidden && moving.onKey(event),
+  }, body);
+
+  // The editor and the comparison need more room than a panel, so they cover all four.
+  function cover(content) {
+    if (node.contains(document.activeElement) && !sheet.hidden) node.focus({ preventScroll: true });
+    sheet.replaceChildren(content ?? "");
+    [sheet.hidden, grid.hidden] = [!content, Boolean(content)];
+    sheet.querySelector("textarea")?.focus({ preventScroll: true });
+  }
+  function edit() {
+    moving.pause();
+    cover(editor(at, () => cover(null)));
+  }
 
   function go(index) {
-    const at = momentAt(data, Math.max(0, Math.min(index, data.frames.length - 1)), go);
-    node.style.setProperty("--part", data.style.parts[at.frame.part]?.colour ?? "var(--line)");
+    at = momentAt(data, Math.max(0, Math.min(index, data.frames.length - 1)), { go, act });
+    if (!sheet.hidden) cover(null);
+    const hadFocus = node.contains(document.activeElement);
+    node.style.setProperty("--part", style.parts[at.frame.part]?.colour ?? "var(--line)");
     for (const each of [...top, ...panels]) each.show(at);
     for (const each of panels) each.scroll();
+    if (hadFocus && !node.contains(document.activeElement)) node.focus({ preventScroll: true });
   }
-  go(0);
-  return { node, stop: moving.pause };
+
+  // `position` picks a frame from the new data, given the index that was showing.
+  function load(fresh, position = () => 0) {
+    data = prepare(fresh);
+    body.hidden = data.frames.length === 0;
+    if (!body.hidden) go(position(at?.index ?? 0));
+  }
+  return { node, load, cover, stop: moving.pause };
 }

@@ -1,0 +1,128 @@
+"""Change one thing in a run's past, and run on from there."""
+
+import copy
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
+from dataclasses import replace
+
+from agentlab.agent import Agent, Event
+from agentlab.executor import observe
+from agentlab.records import Fork, Reply, Snapshot, Source, Step
+from agentlab.run import Run
+from agentlab.safeguards import usage_of
+
+
+class Branch(Agent):
+    """A copy of an agent with its conversation wound back. The original is not disturbed."""
+
+    def __init__(self, original: Agent, memory: Snapshot) -> None:
+        vars(self).update(vars(original))
+        short_term = copy.copy(original.memory.short_term)
+        short_term.messages = list(memory.messages)
+        self.memory = replace(original.memory, short_term=short_term)
+        self._used_ids = set()
+        self._open_run = None
+        self._notes = {key: json.loads(value) for key, value in memory.scratchpad}
+
+    @contextmanager
+    def _own_notes(self) -> Iterator[None]:
+        """The tools hold the original's scratchpad, so the branch borrows it for each turn."""
+        pad = self.memory.scratchpad
+        pad.notes, self._notes = self._notes, pad.notes
+        try:
+            yield
+        finally:
+            pad.notes, self._notes = self._notes, pad.notes
+
+    def _begin(self, text: str) -> Run:
+        with self._own_notes():
+            return super()._begin(text)
+
+    def _loop(self, run: Run) -> Iterator[Event]:
+        events = super()._loop(run)
+        while True:
+            with self._own_notes():
+                event = next(events, None)
+            if event is None:
+                return
+            yield event
+
+
+def fork(
+    run: Run,
+    step: int,
+    *,
+    result: str | None = None,
+    call: int = 1,
+    reply: Reply | str | None = None,
+    instructions: str | None = None,
+    agent: Agent | None = None,
+) -> Run:
+    """Edit a tool's `result`, the model's `reply` or the `instructions` at `step`, and run on.
+
+    Steps and calls count from 1. The original run is untouched, and tools that ran before the
+    edit do not run again. Whatever the original run's tools changed stays changed.
+    """
+    forked = branch_off(run, step, result, call, reply, instructions, agent)
+    return forked.agent._finish(forked)  # type: ignore[no-any-return]
+
+
+def branch_off(
+    run: Run,
+    number: int,
+    result: str | None,
+    call: int,
+    reply: Reply | str | None,
+    instructions: str | None,
+    agent: Agent | None = None,
+) -> Run:
+    """The edited run, ready to go on but not yet going."""
+    edits = {"tool result": result, "model reply": reply, "instructions": instructions}
+    edited = [name for name, edit in edits.items() if edit is not None]
+    if len(edited) != 1:
+        raise ValueError("Give fork exactly one edit: result=, reply= or instructions=.")
+    if not isinstance(number, int) or not 1 <= number <= len(run.trace):
+        raise ValueError(f"This run has steps 1 to {len(run.trace)}, so there is no {number!r}.")
+    if (original := agent or run.agent) is None:
+        raise ValueError("A loaded run has no agent to run on with. Pass one as agent=.")
+    *trace, step = run.trace[:number]
+    memory = (trace[-1].memory if trace else None) or run.memory_at_start
+    if result is not None:
+        trace.append(_with_result(step, call, result))
+        memory = replace(memory, scratchpad=(step.memory or _now(run) or memory).scratchpad)
+    elif reply is not None:
+        reply = reply if isinstance(reply, Reply) else Reply(reply)
+        usage = usage_of(reply, step.context)
+        blank = Step(Source("edited"), step.context, instructions=step.instructions)
+        trace.append(replace(blank, reply=reply, usage=usage, reached="model"))
+    branch = Branch(original, memory)
+    if instructions is not None:
+        branch.instructions = instructions
+    elif agent is None:  # the agent may have been given others since
+        branch.instructions = step.instructions
+    branch._check_settings()
+    branch._used_ids |= {each.id for earlier in trace for each in earlier.decision.calls}
+    forked = replace(run, trace=trace, stop=None, fork=Fork(number, edited[0]))
+    return branch._open(replace(forked, max_steps=branch.max_steps))
+
+
+def _now(run: Run) -> Snapshot | None:
+    """What memory holds in the middle of a step, if the run is still standing there."""
+    agent = run.agent
+    if agent is None or agent._open_run is not run:
+        return None
+    with agent._own_notes() if isinstance(agent, Branch) else nullcontext():
+        return agent.memory.snapshot()  # type: ignore[no-any-return]
+
+
+def _with_result(step: Step, call: int, result: str) -> Step:
+    results = list(step.observations)
+    if not isinstance(call, int) or not 1 <= call <= len(results):
+        raise ValueError(f"That step has {len(results)} tool results, so there is no {call!r}.")
+    results[call - 1] = replace(observe(step.decision.calls[call - 1], result), edited=True)
+    # A yes was for the original run. A call that has yet to run here must ask again.
+    step = replace(
+        step, approved=[each.call_id for each in results if each.call_id in step.approved]
+    )
+    return replace(step, observations=results, reached="execute", memory=None, stop=None)

@@ -1,0 +1,130 @@
+"""Where two runs first part ways."""
+
+import json
+from dataclasses import dataclass
+
+from agentlab.records import PARTS, Context, Message, Part
+from agentlab.run import Run
+from agentlab.views import narration
+
+Place = tuple[int, int, int]  # step number, position of the part in the loop, call
+Facts = dict[str, str]
+BROKEN_OFF = "what happened"
+
+
+@dataclass(frozen=True)
+class Difference:
+    place: Place
+    what: str
+    a: str
+    b: str
+
+    @property
+    def step(self) -> int:
+        """0 stands for the request."""
+        return self.place[0]
+
+    @property
+    def part(self) -> Part | None:
+        return PARTS[self.place[1]] if self.step else None
+
+    def __str__(self) -> str:
+        where = f"step {self.step}, {self.part}" if self.part else "the start"
+        return f"First difference at {where}: {self.what}"
+
+
+def frames_by_place(run: Run) -> dict[Place, narration.Frame]:
+    return {_place(frame): frame for frame in narration.frames(run)}
+
+
+def first_difference(a: Run, b: Run) -> Difference | None:
+    in_a, in_b = frames_by_place(a), frames_by_place(b)
+    for place in sorted(in_a.keys() | in_b.keys()):
+        mine, theirs = _facts(a, in_a.get(place)), _facts(b, in_b.get(place))
+        if BROKEN_OFF in mine | theirs and place in in_a and place in in_b:
+            mine, theirs = {BROKEN_OFF: in_a[place].sentence}, {BROKEN_OFF: in_b[place].sentence}
+        for what in mine | theirs:
+            if mine.get(what) != theirs.get(what):
+                return Difference(place, what, mine.get(what, "(none)"), theirs.get(what, "(none)"))
+    return None
+
+
+def _place(frame: narration.Frame) -> Place:
+    if frame.part is None:
+        return 0, 0, 0
+    number = 0 if frame.step is None else frame.step + 1
+    starts_a_step = frame.part == "assemble" and not frame.finished
+    return number + starts_a_step, PARTS.index(frame.part), frame.call or 0
+
+
+def _facts(run: Run, frame: narration.Frame | None) -> Facts:
+    """All that matters about one turn, by name."""
+    if frame is None:
+        return {}
+    if frame.part is None:
+        return {"the request": run.request}
+    if not frame.finished or frame.step is None:
+        return {BROKEN_OFF: frame.sentence}
+    step = run.trace[frame.step]
+    if frame.part == "assemble":
+        return _shown(step.context)
+    if frame.part == "model":
+        said = [step.reply.text, step.reply.refusal, *map(str, step.reply.calls)]
+        return {"the reply": "\n".join(filter(None, said)), "how it finished": step.reply.finish}
+    if frame.part == "parse":
+        calls = [f"{call} {call.error or ''}".strip() for call in step.decision.calls]
+        decided = [*calls, step.decision.answer, step.decision.error]
+        return {"the decision": "\n".join(filter(None, decided))}
+    if frame.part == "execute":
+        seen = step.observations[frame.call or 0]
+        return {"the tool's result": seen.text, "the tool's status": seen.status}
+    if frame.part == "remember" and (memory := step.memory):
+        # The whole list would make this slow, and a step changes only its end.
+        newest = memory.messages[-len(step.observations) - 2 :]
+        return {
+            "the number of stored messages": str(len(memory.messages)),
+            "the newest stored messages": "\n".join(map(_line, newest)),
+            "the notes": "\n".join(f"{k}: {v}" for k, v in (*memory.scratchpad, *memory.long_term)),
+        }
+    return {"whether to stop": step.stop.reason if step.stop else "go on"}
+
+
+def _shown(context: Context) -> Facts:
+    return {
+        "the instructions": context.instructions,
+        "the notes": "\n".join(context.notes),
+        "the tools offered": ", ".join(str(tool.get("name")) for tool in context.tools),
+        **{f"the tool {t.get('name')}": json.dumps(t, ensure_ascii=False) for t in context.tools},
+        "the output format": json.dumps([context.native_tools, context.output_schema]),
+        "the messages shown": "\n".join(map(_line, context.messages)),
+    }
+
+
+def _line(message: Message) -> str:
+    return " ".join(filter(None, [f"{message.role}:", message.text, *map(str, message.calls)]))
+
+
+def excerpts(a: str, b: str) -> list[tuple[str, str, str]]:
+    """For each text: a little of what comes before the difference, the difference, and after."""
+    start = _shared(a, b)
+    end = _shared(a[start:][::-1], b[start:][::-1])
+    lead = ("..." if start > 60 else "") + a[max(0, start - 60) : start]
+
+    def cut(text: str, most: int) -> str:
+        return text if len(text) <= most else f"{text[:most]}..."
+
+    return [(lead, cut(t[start : len(t) - end], 300), cut(t[len(t) - end :], 60)) for t in (a, b)]
+
+
+def _shared(a: str, b: str) -> int:
+    """How many characters the two begin with in common, in whole words."""
+    same = next(
+        (i for i, (x, y) in enumerate(zip(a, b, strict=False)) if x != y), min(len(a), len(b))
+    )
+    while (
+        same
+        and a[same - 1].isalnum()
+        and (a[same : same + 1].isalnum() or b[same : same + 1].isalnum())
+    ):
+        same -= 1
+    return same

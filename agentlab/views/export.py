@@ -1,0 +1,51 @@
+"""A run as one web page, with the same stepper and no need of a network or a kernel."""
+
+import json
+from collections.abc import Sequence
+from pathlib import Path
+
+from agentlab.run import Run, clip
+from agentlab.views import assets
+from agentlab.views.data import as_conversation, stepper_data
+from agentlab.views.output import escape
+from agentlab.views.still import still_view
+
+PAGE = """<!DOCTYPE html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy"
+  content="default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'">
+<title>agentlab: {title}</title>
+<style>
+:root {{ color-scheme: light dark; --jp-content-font-size1: clamp(14px, 1.25vw, 22px); }}
+main {{ margin: 1em; }}
+main > .al-root {{ margin: auto; }}
+{style}
+</style>
+</head>
+<body>
+<main><noscript>{still}</noscript></main>
+<script type="application/json" id="run">{data}</script>
+<script type="module">{script}</script>
+</body>
+</html>
+"""
+
+
+def export_html(run: Run | Sequence[Run], path: str | Path) -> Path:
+    """Write the debugger, for a run or a list of runs, to one file that any browser opens."""
+    runs = as_conversation(run)
+    page = PAGE.format(
+        title=escape(clip(runs[0].request, 80)),
+        style=assets.stylesheet(),
+        still="".join(map(still_view, runs)),
+        # With no "<" in it, no message can close the script element.
+        data=json.dumps(stepper_data(runs)).replace("<", "\\u003c"),
+        script=assets.script("page.js"),
+    )
+    path = Path(path).expanduser()
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(page, encoding="utf-8")
+    return path

@@ -1,0 +1,82 @@
+"""A run as matplotlib figures, in the debugger's colours."""
+
+from itertools import accumulate
+
+from matplotlib import pyplot
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
+
+from agentlab.run import Run, clip
+from agentlab.views.measures import tokens_by_kind
+from agentlab.views.theme import ERROR_COLOUR, KIND_COLOURS, PART_COLOURS
+
+MARKS = {
+    "ok": ("o", PART_COLOURS["execute"]),
+    "approved": ("P", PART_COLOURS["execute"]),
+    "error": ("X", ERROR_COLOUR),
+    "timeout": ("D", ERROR_COLOUR),
+    "rejected": ("s", PART_COLOURS["parse"]),
+    "denied": ("v", "#555555"),
+    "not run": (".", "#555555"),
+}
+
+
+def _figure(run: Run, panels: int, height: float) -> tuple[Figure, list[Axes]]:
+    figure, grid = pyplot.subplots(
+        1, panels, figsize=(8, height), layout="constrained", squeeze=False
+    )
+    pyplot.close(figure)  # or a notebook would show it twice: as drawn, and as returned
+    figure.suptitle(run.sources, fontsize="small", parse_math=False)
+    for axes in grid[0]:
+        axes.set(xlabel="Step", xlim=(0.4, max(len(run.steps), 1) + 0.6))
+        axes.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
+        axes.spines[["top", "right"]].set_visible(False)
+    return figure, list(grid[0])
+
+
+def memory_figure(run: Run) -> Figure:
+    """Tokens shown at each step, stacked by kind, beside the running total paid for."""
+    figure, (shown, paid) = _figure(run, panels=2, height=3.4)
+    numbers = range(1, len(run.steps) + 1)
+    tokens = [tokens_by_kind(step.context) for step in run.steps]
+    tops = [0] * len(tokens)
+    for kind, colour in KIND_COLOURS.items():
+        if any(heights := [each[kind] for each in tokens]):
+            shown.bar(numbers, heights, bottom=tops, color=colour, label=kind)
+            tops = [top + height for top, height in zip(tops, heights, strict=True)]
+    limit = run.steps[-1].context.token_limit if run.steps else None
+    if limit and limit <= 3 * max(tops):  # a line far above the bars would flatten them
+        shown.axhline(limit, color="black", linestyle="--", label="context limit")
+    shown.set_ylabel("Tokens shown (estimates)")
+    totals = list(accumulate(step.usage.total_tokens for step in run.steps))
+    paid.plot(numbers, totals, ".-", color="black")
+    if run.budget.tokens is not None:
+        paid.axhline(run.budget.tokens, color=ERROR_COLOUR, linestyle=":", label="token budget")
+    paid.set(ylabel=f"Paid for so far{' (estimates)' * run.usage.estimated}", ylim=(0, None))
+    if run.steps:
+        figure.legend(loc="outside lower center", ncols=5, frameon=False)
+    return figure
+
+
+def calls_figure(run: Run) -> Figure:
+    """Which tool was called at which step, and how each call went."""
+    names = list(dict.fromkeys(call.name for step in run.steps for call in step.decision.calls))
+    figure, (axes,) = _figure(run, panels=1, height=min(12, 1.5 + 0.4 * len(names)))
+    points: dict[str, list[tuple[float, int]]] = {}
+    for number, step in enumerate(run.steps, 1):
+        calls, statuses = step.decision.calls, [seen.status for seen in step.observations]
+        for position, call in enumerate(calls):
+            status: str = statuses[position] if position < len(statuses) else "not run"
+            status = "approved" if status == "ok" and call.id in step.approved else status
+            spread = 0.5 * ((position + 0.5) / len(calls) - 0.5)  # calls of one reply sit together
+            points.setdefault(status, []).append((number + spread, names.index(call.name)))
+    for status, places in points.items():
+        marker, colour = MARKS.get(status, MARKS["not run"])
+        across, down = zip(*places, strict=True)
+        axes.scatter(across, down, s=90, marker=marker, color=colour, label=status)
+    axes.set_yticks(range(len(names)), [clip(name, 30) for name in names], parse_math=False)
+    axes.set_ylim(max(len(names), 1) - 0.5, -0.5)
+    if points:
+        figure.legend(loc="outside right center", frameon=False)
+    return figure
