@@ -109,7 +109,8 @@ def test_the_slider_the_loop_the_timeline_and_the_chart_go_to_their_place(steppe
     expect_at(stepper, 1, "remember")
     expect(stepper.locator("[data-part=remember]")).to_contain_text("yours")
     expect(stepper.locator(".al-part")).to_contain_text('plan: "ask again"')
-    stepper.locator(".al-bar").last.click()
+    bars = stepper.locator(".al-bars")
+    bars.click(position={"x": 0.9 * bars.bounding_box()["width"], "y": 60})
     expect_at(stepper, 3, "assemble")
 
 

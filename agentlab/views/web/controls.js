@@ -80,12 +80,13 @@ export function controls() {
 
   function show(at) {
     now = at;
-    slider.max = last();
+    if (Number(slider.max) !== last()) slider.max = last();
     slider.value = at.index;
     slider.setAttribute("aria-valuetext", `${at.step ? `Step ${at.step.number}` : "Start"}, ${at.frame.part ?? "request"}`);
     // Not `disabled`: that would take the keyboard's focus away at either end of the run.
     for (const move of labelled) {
-      move.node.setAttribute("aria-disabled", String(move.to() === null && !runsAgent(move)));
+      const stuck = String(move.to() === null && !runsAgent(move));
+      if (move.node.ariaDisabled !== stuck) move.node.ariaDisabled = stuck;
     }
   }
 

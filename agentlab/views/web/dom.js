@@ -17,6 +17,23 @@ export const el = (tag, attributes = {}, ...children) =>
 export const svg = (tag, attributes = {}, ...children) =>
   fillNode(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 
+// Like replaceChildren, but a row that has not changed stays, and so needs no new layout.
+export function updateRows(parent, rows) {
+  let old = parent.firstChild;
+  const kept = new Set();
+  const same = (a, b) => a.isEqualNode(b) && !a.matches(".al-more") && !a.querySelector(".al-more");
+  const wanted = rows.map((row) => {
+    let match = old;
+    while (match && !same(match, row)) match = match.nextSibling;
+    if (!match) return row;
+    old = match.nextSibling;
+    kept.add(match);
+    return match;
+  });
+  for (const child of [...parent.children]) if (!kept.has(child)) child.remove();
+  wanted.forEach((row, i) => kept.has(row) || parent.insertBefore(row, parent.children[i] ?? null));
+}
+
 export const button = (label, onclick, attributes = {}) =>
   el("button", { type: "button", onclick, ...attributes }, label);
 
@@ -48,7 +65,7 @@ export function longText(text, kind = "al-text", length = 280) {
 }
 
 // The end of a list, at a fixed cost however long the run is.
-export function latest(items, draw, noun, most = 14) {
+export function latest(items, draw, noun, most = 10) {
   const earlier = items.slice(0, -most);
   const more = () => latest(earlier, draw, noun, 200);
   return [

@@ -1,5 +1,5 @@
 // The loop diagram. The part that has just run is lit; clicking a part goes to it.
-import { badge, button, el } from "./dom.js";
+import { badge, button, el, present, updateRows } from "./dom.js";
 
 export function loopDiagram(style) {
   let now;
@@ -36,9 +36,9 @@ export function loopDiagram(style) {
       node.setAttribute("aria-current", String(at.frame.part === part));
       node.setAttribute("aria-disabled", String(turns.length === 0));
       node.classList.toggle("al-failed", failed);
-      marks.replaceChildren(
-        at.run.own.includes(part) ? badge("yours", "al-yours") : "",
-        failed ? badge(part === "should_stop" ? "✕ stopped" : "✕ error", "al-bad") : "");
+      updateRows(marks, present([
+        at.run.own.includes(part) && badge("yours", "al-yours"),
+        failed && badge(part === "should_stop" ? "✕ stopped" : "✕ error", "al-bad")]));
     }
   }
 

@@ -1,7 +1,7 @@
 // The stepper: lays out the panels, and redraws them when the position changes.
 import { callsPanel, callsTitle } from "./calls.js";
 import { controls } from "./controls.js";
-import { badge, el, present } from "./dom.js";
+import { badge, el, present, updateRows } from "./dom.js";
 import { editButton, editor } from "./editor.js";
 import { loopDiagram } from "./loop.js";
 import { memoryPanel, memoryTitle } from "./memory.js";
@@ -9,7 +9,8 @@ import { momentAt, prepare } from "./moment.js";
 import { partPanel, partTitle } from "./part.js";
 import { tokensPanel, tokensTitle } from "./tokens.js";
 
-function panel(name, label, title, body, { followEnd = false } = {}) {
+function panel(name, label, title, body, { isList = false } = {}) {
+  let shownData;
   const head = el("h4");
   const inside = el("div", { class: "al-body", tabindex: 0, role: "group", "aria-label": label });
   return {
@@ -18,10 +19,12 @@ function panel(name, label, title, body, { followEnd = false } = {}) {
       head.replaceChildren(...present([title(at)]));
       // Redrawing removes whatever had the keyboard's focus, so keep the focus in the panel.
       if (inside.contains(document.activeElement)) inside.focus({ preventScroll: true });
-      inside.replaceChildren(...present([body(at)]));
+      if (!isList || shownData !== at.data) inside.replaceChildren();
+      shownData = at.data;
+      updateRows(inside, present([body(at)]));
     },
     scroll() {
-      inside.scrollTop = followEnd ? inside.scrollHeight : 0;
+      inside.scrollTop = isList ? inside.scrollHeight : 0;
       const current = inside.querySelector(".al-current");
       if (current) inside.scrollTop = Math.min(inside.scrollTop, current.offsetTop - inside.offsetTop);
     },
@@ -30,7 +33,10 @@ function panel(name, label, title, body, { followEnd = false } = {}) {
 
 function banner() {
   const node = el("div", { class: "al-banner" });
+  let shownRun;
   function show({ data, frame, run }) {
+    if (run === shownRun) return;
+    shownRun = run;
     const which = data.runs.length > 1 ? `Request ${frame.run + 1} of ${data.runs.length}: ` : "";
     const settled = run.stop && run.stop.reason !== "awaiting_approval";
     node.replaceChildren(
@@ -59,8 +65,8 @@ export function stepper(style, act) {
   const moving = controls();
   const panels = [
     panel("part", "The current part", (now) => [partTitle(now), editButton(now, edit)], partPanel),
-    panel("memory", "Memory", memoryTitle, memoryPanel, { followEnd: true }),
-    panel("calls", "Tool calls", callsTitle, callsPanel, { followEnd: true }),
+    panel("memory", "Memory", memoryTitle, memoryPanel, { isList: true }),
+    panel("calls", "Tool calls", callsTitle, callsPanel, { isList: true }),
     panel("tokens", "Tokens", tokensTitle, tokensPanel),
   ];
   const top = [banner(), moving, loopDiagram(style), narrator()];
@@ -89,7 +95,9 @@ export function stepper(style, act) {
     at = momentAt(data, Math.max(0, Math.min(index, data.frames.length - 1)), { go, act });
     if (!sheet.hidden) cover(null);
     const hadFocus = node.contains(document.activeElement);
-    node.style.setProperty("--part", style.parts[at.frame.part]?.colour ?? "var(--line)");
+    // Set on the root, this would make the browser restyle every panel.
+    const colour = style.parts[at.frame.part]?.colour ?? "var(--line)";
+    for (const each of [top.at(-1), panels[0]]) each.node.style.setProperty("--part", colour);
     for (const each of [...top, ...panels]) each.show(at);
     for (const each of panels) each.scroll();
     if (hadFocus && !node.contains(document.activeElement)) node.focus({ preventScroll: true });

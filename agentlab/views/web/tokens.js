@@ -2,7 +2,7 @@
 import { el, figure, svg } from "./dom.js";
 import { stepName } from "./moment.js";
 
-const CHART = { width: 250, height: 144, left: 34, top: 17, floor: 112, mostBars: 20 };
+const CHART = { width: 250, height: 144, left: 34, top: 17, floor: 112, mostBars: 12 };
 const COMPACT = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 2 });
 const short = (number) => (number < 1000 ? String(number) : COMPACT.format(number));
 const totalOf = (step) => Object.values(step.tokens).reduce((sum, tokens) => sum + tokens, 0);
@@ -13,7 +13,7 @@ export const tokensTitle = () => ["Tokens shown at each step ", el("small", {}, 
 export function tokensPanel({ data, frame, step, run, go }) {
   const { width, height, left, top, floor, mostBars } = CHART;
   const current = frame.step ?? data.steps.findLastIndex((earlier) => earlier.run < frame.run);
-  const first = Math.max(0, Math.min(current - mostBars + 4, data.steps.length - mostBars));
+  const first = Math.max(0, Math.min(current - mostBars + 3, data.steps.length - mostBars));
   const steps = data.steps.slice(first, first + mostBars);
   const tallest = Math.max(1, ...steps.map(totalOf));
   const limit = (step ?? steps[0])?.context.token_limit;
@@ -26,25 +26,30 @@ export function tokensPanel({ data, frame, step, run, go }) {
   const labelEvery = Math.ceil(42 / slot);
   const about = (each) => (each.usage.estimated ? "≈" : "");
 
-  function bar(each, i) {
+  // One path for each kind, and not a shape for each piece of each bar, keeps a redraw cheap.
+  const middle = (i) => left + slot * (i + 0.5);
+  const box = (i, from, to) => `M${middle(i) - barWidth / 2} ${y(from)}V${y(to)}h${barWidth}V${y(from)}z`;
+  const whole = (wanted) => steps.map((each, i) => (wanted(first + i) ? box(i, 0, totalOf(each)) : "")).join("");
+  const tops = steps.map(() => 0);
+  const stacks = Object.entries(data.style.kinds).map(([kind, fill]) => {
+    const pieces = steps.map((each, i) =>
+      (first + i <= current && each.tokens[kind] > 0 ? box(i, tops[i], (tops[i] += each.tokens[kind])) : ""));
+    return pieces.some(Boolean) && svg("path", { d: pieces.join(""), fill });
+  });
+
+  function labels(each, i) {
     const position = first + i;
     const isNow = position === frame.step;
-    const middle = left + slot * (i + 0.5);
-    const box = (from, to, attributes) => svg("rect",
-      { x: middle - barWidth / 2, width: barWidth, y: y(to), height: y(from) - y(to), ...attributes });
-    let sum = 0;
-    const stack = () => Object.entries(each.tokens)
-      .map(([kind, tokens]) => tokens > 0 && box(sum, (sum += tokens), { fill: data.style.kinds[kind] }));
-    const paid = isNow ? frame.paid : each.paid;
+    const paid = `${about(each)}${short(isNow ? frame.paid : each.paid)}`;
     const weight = isNow ? "al-strong" : null;
-    return svg("g", { class: "al-bar", onclick: () => go(each.firstFrame) },
-      svg("title", {}, `Step ${stepName(data, each)}: about ${figure(totalOf(each))} tokens`),
-      position > current ? box(0, totalOf(each), { class: "al-future" }) : stack(),
-      isNow && box(0, totalOf(each), { class: "al-outline" }),
-      (position - Math.max(current, 0)) % labelEvery === 0 && [
-        chartLabel(middle, floor + 14, stepName(data, each), "middle", weight),
-        position <= current && chartLabel(middle, floor + 28, `${about(each)}${short(paid)}`, "middle", weight),
-      ]);
+    return (position - Math.max(current, 0)) % labelEvery === 0 && [
+      chartLabel(middle(i), floor + 14, stepName(data, each), "middle", weight),
+      position <= current && chartLabel(middle(i), floor + 28, paid, "middle", weight),
+    ];
+  }
+  function goToBar({ clientX, target }) {
+    const { x, width: across } = target.getBoundingClientRect();
+    go(steps[Math.min(steps.length - 1, Math.floor((steps.length * Math.max(0, clientX - x)) / across))].firstFrame);
   }
 
   const rule = (at, kind) => svg("line", { x1: left, x2: width, y1: at, y2: at, class: kind });
@@ -53,7 +58,11 @@ export function tokensPanel({ data, frame, step, run, go }) {
   const summary = `Bar chart. This step shows the model about ${shown} tokens. Paid for so far: ${frame.paid}.`;
   const chart = svg("svg", { viewBox: `0 0 ${width} ${height}`, role: "img", "aria-label": summary },
     rule(floor, "al-axis"),
-    steps.map(bar),
+    stacks,
+    svg("path", { d: whole((position) => position > current), class: "al-future" }),
+    svg("path", { d: whole((position) => position === frame.step), class: "al-outline" }),
+    steps.map(labels),
+    svg("rect", { x: left, width: slot * steps.length, height, class: "al-bars", onclick: goToBar }),
     limit > 0 && [rule(limitAt, "al-limit"),
       chartLabel(width, limitAt - 5, `context limit: ${figure(limit)}${limitFits ? "" : " (off the scale)"}`, "end")],
     step && chartLabel(left - 3, y(shown) + 4, short(shown), "end", "al-strong"),
