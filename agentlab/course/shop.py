@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 
+from agentlab.course.calculator import calculate
 from agentlab.tools import tool
 
 INSTRUCTIONS = "You are ShopHelp, the support agent of an online shop. Check rather than guess."
@@ -55,3 +56,48 @@ def get_order_status(order_id: str) -> str:
 def get_refund_policy() -> str:
     """Read the shop's rules on returns and refunds."""
     return f"A customer has {REFUND_DAYS} days after delivery to ask for a refund."
+
+
+@tool
+def get_delivery_date(order_id: str) -> str:
+    """Find out when an order will arrive. Needs the order's ID."""
+    order = find_order(order_id)
+    if order.status == "cancelled":
+        return f"Order {order_id} is cancelled, so it will not arrive."
+    if order.status == "delivered":
+        return f"Order {order_id} arrived {order.days} days ago."
+    if order.days == 0:
+        return f"Order {order_id} will arrive today."
+    return f"Order {order_id} will arrive in {order.days} days."
+
+
+@tool
+def find_order_by_item(item: str) -> str:
+    """Find the ID of an order from the name of the item that was bought."""
+    for order_id, order in ORDERS.items():
+        if order.item in item.lower():
+            return f"The order for the {order.item} has the ID {order_id}."
+    raise LookupError(f"No order holds {item!r}. Ask the customer for the order's ID.")
+
+
+class Shop:
+    """A shop with a till of its own, so that one experiment cannot leave refunds for the next."""
+
+    def __init__(self) -> None:
+        self.refunds: list[str] = []
+        self.tools = [
+            get_order_status,
+            get_delivery_date,
+            get_refund_policy,
+            find_order_by_item,
+            calculate,
+        ]
+
+        @tool
+        def issue_refund(order_id: str) -> str:
+            """Pay a refund to the customer. Needs the order's ID."""
+            price = find_order(order_id).price
+            self.refunds.append(order_id.strip().upper())
+            return f"Refunded {price} dollars for order {order_id}."
+
+        self.issue_refund = issue_refund  # it checks nothing: lesson 13 is about that
