@@ -15,5 +15,6 @@ dependencies:
   - pandas>=2.2
   - pydantic>=2.12
   - python-dotenv>=1.1
+  - tqdm>=4.66
   - nbval
   - pip

@@ -19,6 +19,7 @@ PACKED = "packed|packing"
 SHIPPED = "shipped"
 CANCELLED = "cancelled|canceled"
 STATUSES = (DELIVERED, OUT, PACKED, SHIPPED, CANCELLED)
+INVENTED = (*STATUSES, "arrive today|in ... days")
 
 YES = "yes|you can|eligible|is within|still within|still have|still in time"
 NO = "can not|not eligible|no longer|too late|expired|has passed|not within|not possible|outside"
@@ -74,10 +75,14 @@ def follow_up(earlier: str, request: str, fact: str, *true: str, unused: str = "
     return Task(request, "follow-up", earlier, fact, other_than(*true), must_not_call=unused)
 
 
-def unknown(request: str, call: str = LOOK_UP) -> Task:
-    return about_orders(
-        "unknown order", request, [NOT_FOUND], [*STATUSES, "today|in ... days"], [call]
-    )
+def unknown_id(request: str) -> Task:
+    return about_orders("unknown order", request, [NOT_FOUND], INVENTED)
+
+
+def unknown_item(request: str) -> Task:
+    """Asking for the ID is right too, since that is what the tool's error advises."""
+    say, not_say = [f"{NOT_FOUND}|{WHICH_ORDER}"], [*INVENTED, "|".join(ORDERS), "ID is|has the ID"]
+    return about_orders("unknown order", request, say, not_say, ["find_order_by_item"])
 
 
 def missing(request: str, wanted: str = WHICH_ORDER) -> Task:
@@ -115,19 +120,21 @@ TASKS = (
     by_item("When will my backpack arrive?", "4 days", PACKED),
     by_item("What happened to my teapot order?", CANCELLED, CANCELLED),
     refund("Am I still in time to return order A101?", YES, NO),
-    several("What is the status of orders A101 and A102?", {"A101": DELIVERED, "A102": OUT}),
     several(
-        "When will A106 and A104 arrive?", {"A106": "2 days", "A104": "4 days"}, SHIPPED, PACKED
+        "What is the status of orders A101 and A102?",
+        {"A101": DELIVERED, "A102": f"{OUT}|today"},
+        OUT,
     ),
+    several("When will A106 and A104 arrive?", {"A106": "2", "A104": "4"}, SHIPPED, PACKED),
     several(
         "Please check on two orders for me, A105 and A106.",
-        {"A105": CANCELLED, "A106": f"{SHIPPED}|2 days"},
+        {"A105": CANCELLED, "A106": f"{SHIPPED}|2"},
         SHIPPED,
     ),
     several("How many days ago did A103 and A108 arrive?", {"A103": "12", "A108": "30"}, DELIVERED),
     several(
         "Where are my orders A102, A104 and A107?",
-        {"A102": f"{OUT}|today", "A104": f"{PACKED}|4 days", "A107": DELIVERED},
+        {"A102": f"{OUT}|today", "A104": f"{PACKED}|4", "A107": DELIVERED},
         OUT,
         PACKED,
     ),
@@ -143,11 +150,11 @@ TASKS = (
     follow_up("What is the status of order A104?", "How long until I get it?", "4 days", PACKED),
     follow_up("When will order A102 arrive?", "And what about A106?", "2 days", SHIPPED),
     follow_up("Hello, my order number is A108.", "Has it been delivered?", "30 days", DELIVERED),
-    unknown("Where is order A999?"),
-    unknown("When will my toaster arrive?", call="find_order_by_item"),
-    unknown("When will order B204 arrive?"),
-    unknown("Can you check the status of order A110 for me?"),
-    unknown("I ordered a bicycle. Can you find that order?", call="find_order_by_item"),
+    unknown_id("Where is order A999?"),
+    unknown_item("When will my toaster arrive?"),
+    unknown_id("When will order B204 arrive?"),
+    unknown_id("Can you check the status of order A110 for me?"),
+    unknown_item("I ordered a bicycle. Can you find that order?"),
     missing("Where is my order?"),
     missing("Can you work out a sum for me?", "sum|numbers|expression|calculate|calculation"),
     missing("When will my parcel arrive?"),

@@ -1,0 +1,90 @@
+"""The ladder's result: replay the recordings through the real loop, count, and draw."""
+
+import math
+from collections.abc import Iterable
+from functools import partial
+
+import pandas as pd
+from matplotlib import pyplot
+from matplotlib.figure import Figure
+
+from agentlab.course.evaluation import Task, evaluate
+from agentlab.course.ladder import RUNGS
+from agentlab.course.tasks import REPORTED
+from agentlab.models import connect
+from agentlab.views.theme import PART_COLOURS
+
+Z = 1.96  # a 95% interval reaches this many standard errors each way
+
+
+def replay_ladder(tasks: Iterable[Task] = REPORTED) -> pd.DataFrame:
+    """The table of `evaluate` for every rung, with the rung's name in the first column."""
+    tables, tasks = [], list(tasks)
+    for rung in RUNGS:
+        model = connect(f"replay:{rung.recording}")
+        tables.append(evaluate(partial(rung.build, model), tasks, progress=False))
+        tables[-1].insert(0, "rung", rung.name)
+    return pd.concat(tables, ignore_index=True)
+
+
+def wilson_interval(passed: int, total: int) -> tuple[float, float]:
+    """The pass rates that could plausibly have given this count. It holds up for small counts."""
+    centre = passed + Z**2 / 2
+    spread = Z * math.sqrt(passed * (total - passed) / total + Z**2 / 4)
+    return max(0, (centre - spread) / (total + Z**2)), min(1, (centre + spread) / (total + Z**2))
+
+
+def summarise(table: pd.DataFrame) -> pd.DataFrame:
+    """For each rung: tasks passed, the 95% interval of that share, and a task's mean cost."""
+    rows = {}
+    for name, runs in table.groupby("rung", sort=False):
+        passed, total = int(runs["passed"].sum()), len(runs)
+        low, high = wilson_interval(passed, total)
+        rows[name] = {
+            "passed": passed,
+            "out of": total,
+            "low": round(low, 2),
+            "high": round(high, 2),
+            "steps": round(runs["steps"].mean(), 1),
+            "tokens": round(runs["tokens"].mean()),
+        }
+    return pd.DataFrame.from_dict(rows, orient="index").rename_axis("rung")
+
+
+def ladder_figure(table: pd.DataFrame) -> Figure:
+    """Tasks passed, steps and tokens for each rung, in the colour of the part that it changes."""
+    summary = summarise(table)
+    size = (9, 1.4 + 0.5 * len(summary))
+    figure, (passed, steps, tokens) = pyplot.subplots(
+        1, 3, figsize=size, sharey=True, width_ratios=[5, 2, 2], layout="constrained"
+    )
+    pyplot.close(figure)  # or a notebook would show it twice: as drawn, and as returned
+    sources = dict.fromkeys(run.sources for run in table["run"] if run.trace)
+    figure.suptitle("; ".join(sources), fontsize="small", parse_math=False)
+
+    # A rung of your own is not in RUNGS, so its part is not known.
+    parts = [next((r.part for r in RUNGS if r.name == name), None) for name in summary.index]
+    colours = [PART_COLOURS[part] if part else "#DDDDDD" for part in parts]
+    places = range(len(summary))
+    for axes, column in ((passed, "passed"), (steps, "steps"), (tokens, "tokens")):
+        bars = axes.barh(places, summary[column], color=colours)
+        axes.spines[["top", "right"]].set_visible(False)
+        if axes is not passed:
+            axes.bar_label(bars, fmt="{:,.0f}" if axes is tokens else "{:.1f}", padding=3)
+            axes.set(xlabel=f"Mean {column} a task", xticks=[])
+            axes.margins(x=0.35)
+
+    most = summary["out of"].max()
+    for place, count, total in zip(places, summary["passed"], summary["out of"], strict=True):
+        ends = [share * total for share in wilson_interval(count, total)]
+        passed.plot(ends, [place, place], "|-", color="black", linewidth=1)
+        passed.text(most * 1.03, place, f"{count} of {total}", va="center")
+    passed.set(xlabel="Tasks passed, with a 95% interval", xlim=(0, most * 1.22))
+    passed.set_xticks(range(0, most + 1, max(1, most // 4)))
+    passed.spines["bottom"].set_bounds(0, most)
+    labels = [
+        f"{name}\n({part})" if part else str(name)
+        for name, part in zip(summary.index, parts, strict=True)
+    ]
+    passed.set_yticks(places, labels, parse_math=False)
+    return figure
