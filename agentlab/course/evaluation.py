@@ -1,14 +1,14 @@
 """Give an agent a list of tasks, and get a table of how it did."""
 
-import math
+import io
 import re
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import fields
-from typing import Any, TypeVar
+from typing import Any
 
 import pandas as pd
-from tqdm import tqdm
+from tqdm import tqdm  # type: ignore[import-untyped]
 
 from agentlab.agent import Agent
 from agentlab.course.grading import LISTS, Task, grade
@@ -20,11 +20,10 @@ from agentlab.safeguards import PartError
 __all__ = ["Task", "evaluate", "grade", "read_tasks"]
 
 COLUMNS = ["request", "kind", "passed", "why", "steps", "tokens", "run"]
-Item = TypeVar("Item")
 
 
 class BriefRun(Run):
-    """A Run that takes one line in a table. Print it on its own for the whole transcript."""
+    """A Run that takes one line in a table. End a cell with it for the whole transcript."""
 
     def __str__(self) -> str:
         return f"<run: {self.stop.reason if self.stop else 'unfinished'}>"
@@ -74,17 +73,30 @@ def brief(run: Run) -> BriefRun:
     return copy
 
 
-def with_bar(items: Sequence[Item]) -> Iterator[Item]:
-    """A progress bar with no clock, drawn once for each item, so every run prints the same."""
-    yield from tqdm(
-        items,
-        file=sys.stdout,  # Jupyter shows stderr in red
-        bar_format="{n_fmt}/{total_fmt} tasks |{bar:24}|",
-        mininterval=0,
-        maxinterval=math.inf,
-        miniters=1,
-        ascii=" #",
-    )
+def with_bar(tasks: Sequence[Task]) -> Iterator[Task]:
+    shell = "IPython" in sys.modules and sys.modules["IPython"].get_ipython()
+    if hasattr(shell, "kernel"):
+        # The line ends as it began, so that running a notebook again saves the same output.
+        line = NotebookLine(caption := f"Tasks given to the agent: {len(tasks)}")
+        yield from tqdm(tasks, file=line, unit="task", ncols=80, ascii=False, miniters=1)
+        line.write(caption)
+    else:
+        yield from tqdm(tasks, unit="task")
+
+
+class NotebookLine(io.StringIO):
+    """An output of its own for the bar. On stdout, a slow model's "Waiting" would rub it out."""
+
+    def __init__(self, text: str) -> None:
+        from IPython.display import display
+
+        super().__init__()
+        self.handle = display({"text/plain": text}, raw=True, display_id=True)
+
+    def write(self, text: str) -> int:
+        if text.strip():
+            self.handle.update({"text/plain": text.strip()}, raw=True)
+        return len(text)
 
 
 def read_tasks(sheet: pd.DataFrame) -> list[Task]:
