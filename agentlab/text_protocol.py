@@ -121,6 +121,12 @@ def _action_schema(actions: Sequence[Schema]) -> Schema:
     } | ({"$defs": shared} if shared else {})
 
 
+def _as_action(call: ToolCall) -> str:
+    # A rejected call's arguments are still text. Quoted as a string, the model would copy that.
+    name = json.dumps(call.name, ensure_ascii=False)
+    return f'{{"name": {name}, "arguments": {call.arguments_text}}}'
+
+
 def _as_plain_text(messages: Sequence[Message]) -> list[Message]:
     names = {call.id: call.name for message in messages for call in message.calls}
 
@@ -130,8 +136,6 @@ def _as_plain_text(messages: Sequence[Message]) -> list[Message]:
             return replace(message, role="user", text=text)
         if not message.calls:
             return message
-        actions = [{"name": call.name, "arguments": call.arguments} for call in message.calls]
-        text = "\n".join(json.dumps(action, ensure_ascii=False) for action in actions)
-        return Message("assistant", text)
+        return Message("assistant", "\n".join(map(_as_action, message.calls)))
 
     return [plain(message) for message in messages]

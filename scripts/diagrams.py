@@ -89,5 +89,6 @@ def anatomy() -> str:
 
 
 def all_diagrams() -> dict[str, str]:
-    lit = {f"loop-{part}.svg": picture(114, loop(12, (part,), depth=20)) for part in PARTS}
+    groups = {part: (part,) for part in PARTS} | {"tools": ("assemble", "execute"), "all": PARTS}
+    lit = {f"loop-{name}.svg": picture(114, loop(12, parts, 20)) for name, parts in groups.items()}
     return {"anatomy.svg": anatomy(), **lit}

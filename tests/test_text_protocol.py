@@ -59,3 +59,9 @@ def test_native_history_is_shown_as_actions():
     agent.run("Sum?")
     agent.assemble, agent.parse = assemble_text, parse_text
     assert agent.run("Again").steps[0].context.messages[1].text == ADD
+
+
+def test_a_rejected_action_is_shown_again_as_it_was_written():
+    action = '{"name": "cancel", "arguments": {"id": "A1"}}'
+    run = scripted(action, assemble=assemble_text, parse=parse_text).run("Go")
+    assert run.trace[1].context.messages[1].text == action

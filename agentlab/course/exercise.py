@@ -1,8 +1,9 @@
 """What an exercise is, and the helpers that its test is written with."""
 
+import copy
 import linecache
 import traceback
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -30,7 +31,7 @@ def attempt(given: str, function: Callable[..., Any], *args: Any) -> Any:
     if not callable(function):
         advice = "Pass the function itself to check: its name, with no brackets after it."
         raise Wrong(advice, got=repr(function))
-    module = getattr(function, "__module__", None) or "__main__"
+    module = _module_of(function)
     try:
         with line_budget(module):
             return function(*args)
@@ -44,6 +45,42 @@ def attempt(given: str, function: Callable[..., Any], *args: Any) -> Any:
     except (Exception, SystemExit) as error:
         advice = f"Your code raised an error{_where(error, module)}"
         raise Wrong(advice, given, got=f"{type(error).__name__}: {error}") from None
+
+
+def refusal(given: str, function: Callable[..., Any], *args: Any) -> str:
+    """Call the learner's function where it should raise a ValueError, and return the message."""
+
+    def call() -> tuple[bool, Any]:
+        try:
+            return False, function(*args)
+        except ValueError as error:
+            return True, str(error)
+
+    call.__module__ = _module_of(function)
+    raised, outcome = attempt(given, call)
+    if not raised:
+        advice = "Here your function must `raise` a ValueError, and not return."
+        raise Wrong(advice, given, "a ValueError", f"it returned {outcome!r}")
+    return str(outcome)
+
+
+def returned(kind: type, given: str, got: Any) -> None:
+    """Make sure of a result's type, before a test looks inside it."""
+    if not isinstance(got, kind):
+        tip = " Is a `return` missing?" if got is None else ""
+        raise Wrong(f"Your function must return a {kind.__name__}.{tip}", given, got=repr(got))
+
+
+def each_case(name: str, function: Any, cases: Iterable[tuple[Any, Any, str]]) -> None:
+    """Each case is the arguments, the expected result, and advice for when it differs."""
+    for arguments, expected, advice in cases:
+        given = f"{name}({', '.join(map(repr, arguments))})"
+        expect(given, expected, attempt(given, function, *copy.deepcopy(arguments)), advice)
+
+
+def _module_of(function: Any) -> str:
+    inner = getattr(function, "func", function)  # look inside functools.partial
+    return getattr(inner, "__module__", None) or "__main__"
 
 
 def _where(error: BaseException, module: str) -> str:
@@ -69,9 +106,11 @@ def question(
     """A test for a short answer, in any of its `right` forms. It never gives the answer away."""
 
     def plain(answer: Any) -> str:
-        return str(answer).strip().lower().replace(",", "").removesuffix(".0")
+        return str(answer).strip().lower().replace(",", "").strip("\u2248$\"'").removesuffix(".0")
 
     def test(answer: Any) -> None:
+        if isinstance(answer, tuple):
+            raise Wrong("Give one answer. A comma in a number makes it two.", got=repr(answer))
         if plain(answer) not in map(plain, right):
             known = {plain(miss): why for miss, why in near_misses.items()}
             raise Wrong(known.get(plain(answer), advice), got=repr(answer))

@@ -9,12 +9,15 @@ from agentlab.records import Context, Model, ModelError, Reply, source_of
 RECORDING_TIMEOUT = 600  # seconds: recording is unattended, and often shares the machine
 
 
-def real_model(recording: str) -> Model:
-    """Your own model if you have set one up. Otherwise, a real model's recorded replies."""
+def real_model(recording: str, *, recorded_only: bool = False) -> Model:
+    """Your own model if you have set one up. Otherwise, a real model's recorded replies.
+
+    `recorded_only` is for an exercise whose right answer depends on those very replies.
+    """
     if folder := os.environ.get("AGENTLAB_RECORD_TO"):  # set by scripts/record.py
         live = connect(os.environ["AGENTLAB_RECORD_FROM"], timeout=RECORDING_TIMEOUT)
         return _MustReply(record(live, Path(folder, f"{recording}.json")))
-    if source_of(model := connect()).kind == "live":
+    if not recorded_only and source_of(model := connect()).kind == "live":
         return model
     replayed = connect(f"replay:{recording}")
     return _MustReply(replayed) if os.environ.get("AGENTLAB_STRICT") else replayed

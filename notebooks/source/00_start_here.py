@@ -163,6 +163,9 @@ def get_opening_hours(day: str) -> str:
 #   result. A whole number would be `int`.
 # - `@tool` is a **decorator**. It takes the function below it and adds something: here, a
 #   description in a form that a model can read.
+#
+# The optional [Python primer](python_primer.ipynb) says more about these. The
+# [glossary](glossary.ipynb) lists the course's words.
 
 # %%
 agent = Agent(model=connect(), tools=[get_order_status, get_opening_hours])

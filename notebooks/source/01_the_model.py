@@ -203,6 +203,7 @@ arguments["order_id"]
 # %% [markdown]
 # Running the tool is your program's job. In the next cell, `**` spreads a dict into named
 # arguments: `f(**{"order_id": "A102"})` means `f(order_id="A102")`.
+# ([More in the primer.](python_primer.ipynb#Stars))
 
 # %%
 tools = {"get_order_status": get_order_status}
@@ -355,7 +356,8 @@ script = [
 
 # %% [markdown]
 # When Python cannot go on, it raises an **exception**. `try` and `except` catch it, so that we can
-# print it and carry on. (`*script` passes the three replies as three arguments.)
+# print it and carry on. (`*script` passes the three replies as three arguments.
+# [More in the primer.](python_primer.ipynb#Exceptions))
 
 # %%
 try:

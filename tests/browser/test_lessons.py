@@ -1,5 +1,6 @@
 """A newcomer's path, in real JupyterLab."""
 
+import pytest
 from playwright.sync_api import expect
 
 
@@ -62,4 +63,19 @@ def test_stepping_needs_no_kernel(lab):
     expect(debugger.locator(".al-memory .al-message")).to_have_count(3)
     notebook.page.keyboard.press("ArrowLeft")
     expect(debugger.locator(".al-memory .al-message")).to_have_count(1)
+    notebook.close()
+
+
+@pytest.mark.parametrize(
+    ("explorer", "text", "shown"),
+    [
+        ("DescriptionEditor", "Where", "3 of 4"),
+        ("InstructionsBuilder", "It costs $5 or $10.", "It costs $5 or $10."),
+        ("ParserPlayground", '{"name": "get_refund_policy"}', "This call would run"),
+    ],
+)
+def test_an_editor_answers_as_you_type(lab, explorer, text, shown):
+    notebook = lab.new(f"from agentlab.course.explorers import *\n{explorer}()")
+    notebook.page.locator(".widget-textarea textarea").last.fill(text)
+    expect(notebook.page.locator(".widget-html-content").last).to_contain_text(shown)
     notebook.close()

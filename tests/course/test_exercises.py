@@ -64,3 +64,14 @@ def test_a_wrong_answer_is_pointed_at_its_mistake(name, old, new, advice):
     assert old in solution
     found = verdict(name, before + marker + solution.replace(old, new))
     assert found.result == "wrong" and advice in found.message, found
+
+
+FUNCTIONS = [name for name in CELLS if "    raise NotImplementedError" in CELLS[name]["stub"]]
+SLIPS = {"raise KeyError('oops')": "raised an error", "while True: pass": "never ends", "pass": ""}
+
+
+@pytest.mark.parametrize("name", FUNCTIONS)
+@pytest.mark.parametrize(("body", "advice"), SLIPS.items())
+def test_raising_looping_and_not_returning_are_explained(name, body, advice):
+    found = verdict(name, CELLS[name]["stub"].replace("raise NotImplementedError", body))
+    assert found.result == "wrong" and advice in found.message, found

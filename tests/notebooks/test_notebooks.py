@@ -1,5 +1,6 @@
 """The built notebooks. nbval itself runs each solution and compares its outputs."""
 
+import copy
 import re
 
 import nbformat
@@ -9,6 +10,7 @@ import build
 import lesson_markup
 from agentlab.views.output import WIDGET_TYPE
 
+WRITING_FILES = [s for s in build.SOURCES if "my_files/" in s.read_text(encoding="utf-8")]
 REBUILD = "Run: uv run scripts/build.py"
 each_lesson = pytest.mark.parametrize("source", build.SOURCES, ids=lambda path: path.stem)
 
@@ -79,6 +81,20 @@ def test_links_lead_somewhere_and_pictures_have_alt_text(source, folder):
     for picture, words, target in re.findall(r"(!?)\[([^\[\]]*)\]\(([^)\s#]+)[^)]*\)", prose):
         assert target.startswith("https://") or (build.NOTEBOOKS / folder / target).exists()
         assert not picture or len(words) > 20
+
+
+@pytest.mark.parametrize("source", WRITING_FILES, ids=lambda path: path.stem)
+def test_a_second_run_in_the_same_folder_gives_the_same_outputs(source):
+    solution = nbformat.reads(built(f"solutions/{source.stem}.ipynb"), 4)
+    twice = nbformat.v4.new_notebook(cells=[], metadata=solution.metadata)
+    twice.cells = [copy.deepcopy(cell) for cell in solution.cells * 2]
+    for number, cell in enumerate(twice.cells):
+        cell.id = f"cell-{number}"
+
+    def texts(notebook):
+        return [out.get("text") or out["data"]["text/plain"] for out in outputs(notebook)]
+
+    assert texts(build.execute(twice, AGENTLAB_STRICT="1")) == texts(solution) * 2
 
 
 def test_a_wrong_solution_fails_the_build(tmp_path):

@@ -71,4 +71,4 @@ def test_the_cost_explorer_follows_its_sliders():
     explorer.steps.value, explorer.result_tokens.value, explorer.strong_steps.value = 2, 900, 1
     # Reading 1,000 and then 2,000 tokens, and writing 100 each time.
     assert explorer.costs(2) == pytest.approx({"strong": 0.02, "mix": 0.00875, "cheap": 0.002})
-    assert "$0.020" in explorer.table.value and explorer.chart.value != chart
+    assert "$0.020" in explorer.result.value and explorer.chart.value != chart

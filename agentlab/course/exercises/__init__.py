@@ -1,8 +1,12 @@
 """Every exercise's test, one file for each lesson."""
 
+from importlib import import_module
+from pkgutil import iter_modules
+
 from agentlab.course.exercise import Exercise
-from agentlab.course.exercises import lesson00, lesson01
 
 EXERCISES: dict[str, Exercise] = {
-    exercise.id: exercise for lesson in (lesson00, lesson01) for exercise in lesson.EXERCISES
+    exercise.id: exercise
+    for lesson in iter_modules(__path__)
+    for exercise in import_module(f"{__name__}.{lesson.name}").EXERCISES
 }

@@ -1,0 +1,168 @@
+"""Lesson 08: stop."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+from agentlab.agent import Agent
+from agentlab.course.exercise import Exercise, Wrong, attempt, expect, question
+from agentlab.course.search import TOKEN_NOTCH, long_task, search_help, stuck_model
+from agentlab.records import (
+    Budget,
+    Context,
+    Decision,
+    Observation,
+    Source,
+    Status,
+    Step,
+    Stop,
+    ToolCall,
+    Usage,
+)
+from agentlab.run import Run
+from agentlab.stop import over_budget, should_stop
+
+Action = tuple[str, str, str, Status]  # a tool's name, its argument, its result and its status
+SEARCH: Action = ("search", "gifts", "No results.", "ok")
+DOWN: Action = ("search", "gifts", "It is down.", "error")
+
+
+def is_repeating(steps: Sequence[Step]) -> bool:
+    recent = []
+    for step in steps[-3:]:
+        calls = [(call.name, call.arguments) for call in step.decision.calls]
+        results = [result.text for result in step.observations]
+        if not calls:
+            return False
+        recent.append((calls, results))
+    return len(recent) == 3 and recent[0] == recent[1] == recent[2]
+
+
+def _run(*actions: Action | str) -> tuple[str, Run]:
+    """A made-up run, described. A string is an answer. Each step takes 100 tokens and 1 s."""
+    run, lines = Run("A request.", 10), []
+    for number, action in enumerate(actions, 1):
+        step = Step(
+            Source("scripted"), Context(), usage=Usage(90, 10), reached="remember", seconds=1
+        )
+        if isinstance(action, str):
+            run.trace.append(replace(step, decision=Decision(answer=action)))
+        else:
+            call = ToolCall(action[0], {"text": action[1]}, f"call_{number}")
+            seen = Observation(call.id, action[2], action[3])
+            run.trace.append(replace(step, decision=Decision([call]), observations=[seen]))
+        said = f"the answer {action!r}" if isinstance(action, str) else f"{call} -> {seen}"
+        lines.append(f"Step {number}: {said}")
+    return "\n".join(lines), run
+
+
+def _test_repeating(theirs: Any) -> None:
+    other: Action = ("search", "cards", "No results.", "ok")
+    cases: list[tuple[Sequence[Action | str], bool, str]] = [
+        ([SEARCH] * 3, True, "These are repeats. Do not compare the ids, which always differ."),
+        ([SEARCH] * 2, False, "It takes three steps to be stuck."),
+        ([other, *[SEARCH] * 3], True, "Look at the last three steps only."),
+        ([SEARCH, other, SEARCH], False, "Compare the arguments, in all three steps."),
+        ([SEARCH, SEARCH, ("browse", *SEARCH[1:])], False, "Compare the tools' names too."),
+        (
+            [SEARCH, SEARCH, ("search", "gifts", "Found one.", "ok")],
+            False,
+            "Compare the results too.",
+        ),
+        (["Hi"] * 3, False, "Steps with no calls are not repeats."),
+    ]
+    for actions, expected, advice in cases:
+        given, run = _run(*actions)
+        got = attempt(given, theirs, run.steps)
+        expect(given, expected, got if got is None else bool(got), advice)
+
+
+def _expect_stop(
+    theirs: Any, actions: Sequence[Action | str], budget: Budget, reason: str | None, advice: str
+) -> Any:
+    given, run = _run(*actions)
+    limits = {name: getattr(budget, name) for name in ("tokens", "cost", "seconds")}
+    given += f"\nUsed: {run.usage.total_tokens} tokens, cost {budget.cost_of(run.usage):g}"
+    given += f", {run.seconds:g} seconds. Limits: {limits}"
+    got = attempt(given, theirs, run, budget)
+    if not isinstance(got, Stop | None):
+        raise Wrong("Return `Stop(reason, detail)` or None.", given, got=repr(got))
+    if (got and got.reason) != reason:
+        raise Wrong(advice, given, f"Stop({reason!r}, ...)" if reason else "None", repr(got))
+    return got
+
+
+def _test_budget(theirs: Any) -> None:
+    prices = Budget(input_price=10_000, output_price=10_000)
+    cases = [
+        (
+            Budget(tokens=150),
+            "token_budget",
+            "Count the tokens of the whole run, and return a Stop.",
+        ),
+        (Budget(), None, "A limit of None means that there is no limit."),
+        (replace(prices, tokens=201, cost=3, seconds=3), None, "No limit has been reached yet."),
+        (Budget(tokens=200), "token_budget", "A limit that is exactly reached is used up."),
+        (Budget(tokens=0), "token_budget", "A limit of 0 is a limit. Test with `is not None`."),
+        (replace(prices, tokens=999, cost=2), "cost_budget", "Check the cost too."),
+        (Budget(tokens=999, seconds=2), "time_budget", "Check the time too."),
+    ]
+    for budget, reason, advice in cases:
+        stop = _expect_stop(theirs, [SEARCH, DOWN], budget, reason, advice)
+        if stop and not stop.detail:
+            raise Wrong("Give the Stop a detail as well: a sentence that says which limit it was.")
+
+
+def _test_stop(theirs: Any) -> None:
+    free, spent = Budget(), Budget(tokens=50)
+    cases: list[tuple[Sequence[Action | str], Budget, str | None, str]] = [
+        ([SEARCH, "Yes."], free, "answered", "The last step has an answer, so return a Stop."),
+        ([SEARCH, DOWN], free, None, "No rule applies here, so return None."),
+        (["Yes."], spent, "answered", "An answer wins over a spent budget. Check for it first."),
+        ([("hand_off", "angry", "angry", "ok")], free, "handoff", "The model asked for a person."),
+        (
+            [("hand_off", "", "Wrong.", "error")],
+            free,
+            None,
+            "A `hand_off` that failed does not count.",
+        ),
+        ([DOWN] * 3, free, "handoff", "Three steps of errors are a handoff, even if they repeat."),
+        ([SEARCH] * 3, free, "repeating", "Three steps were the same."),
+        ([SEARCH] * 2, free, None, "Two steps are not enough to give up."),
+        ([SEARCH], spent, "token_budget", "Last of all, return what `over_budget` returns."),
+    ]
+    for case in cases:
+        _expect_stop(theirs, *case)
+
+
+def _bill(steps: int, answer: Any) -> None:
+    agent = Agent(model=stuck_model(), tools=[search_help], max_steps=steps)
+    agent.should_stop = lambda run, budget: None
+    run = agent.run("Do you sell gift cards?")
+    near = {run.steps[-1].context.tokens: "That is what the last step was shown. Find the total."}
+    question([run.usage.total_tokens], near, "Go to the end, and read `paid so far`.")(answer)
+
+
+def _test_enough(answer: Any) -> None:
+    budgets = range(TOKEN_NOTCH, 2001, TOKEN_NOTCH)
+    least = next(tokens for tokens in budgets if long_task(10, tokens, 20).answer)
+    near = {least - TOKEN_NOTCH: "That one still ends with no answer."}
+    question([least], near, "Find the notch where the result changes to `Answered`.")(answer)
+
+
+EXERCISES = [
+    Exercise(
+        "08-bill", lambda answer: _bill(30, answer), "All that, to learn nothing new after step 1."
+    ),
+    Exercise("08-repeating", _test_repeating, "It can tell stuck from busy.", is_repeating),
+    Exercise(
+        "08-budget", _test_budget, "Whatever the model does, the bill has an end.", over_budget
+    ),
+    Exercise("08-stop", _test_stop, "That is the last of the six parts.", should_stop),
+    Exercise(
+        "08-new-bill",
+        lambda answer: _bill(3, answer),
+        "The same outcome, for a tiny share of the cost.",
+    ),
+    Exercise("08-enough", _test_enough, "Now look at the last row: how many tokens did it use?"),
+]

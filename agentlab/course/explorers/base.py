@@ -1,0 +1,72 @@
+"""What the explorers share: controls on top, and a result that is drawn again when one changes."""
+
+import base64
+import io
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
+
+import ipywidgets
+
+from agentlab.views.output import Bundle, escape, widget_bundle
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+LABEL = {"description_width": "13em"}
+
+
+class Explorer(ipywidgets.VBox):
+    def __init__(self, controls: Sequence[ipywidgets.Widget], rows: Sequence[object] = ()) -> None:
+        """`rows` lays the controls out, if one under another will not do."""
+        self.result, self.chart = ipywidgets.HTML(), ipywidgets.HTML()
+        below = ipywidgets.Box([self.chart, self.result], layout={"flex_flow": "row wrap"})
+        super().__init__([*(rows or controls), below])
+        for control in controls:
+            control.observe(lambda change: self.redraw(), "value")
+        self.redraw()
+
+    def redraw(self) -> None:
+        raise NotImplementedError
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__}>"
+
+    def _repr_mimebundle_(self, **options: object) -> Bundle:
+        note = "<small>This is a still view. Run the cell for the controls.</small>"
+        return widget_bundle(self.model_id, self.result.value + note, repr(self))
+
+
+def slider(label: str, value: int, low: int, high: int, step: int = 1) -> ipywidgets.IntSlider:
+    layout = {"width": "34em", "max_width": "98%"}
+    return ipywidgets.IntSlider(
+        value,
+        low,
+        high,
+        step,
+        description=label,
+        continuous_update=False,
+        style=LABEL,
+        layout=layout,
+    )
+
+
+def text_box(label: str, value: str, rows: int) -> ipywidgets.Textarea:
+    layout = {"width": "56em", "max_width": "98%"}
+    return ipywidgets.Textarea(value, description=label, rows=rows, style=LABEL, layout=layout)
+
+
+def table(head: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
+    def row(tag: str, cells: Sequence[object]) -> str:
+        style = "padding:2px 16px 2px 0;text-align:left;vertical-align:top"
+        return (
+            "<tr>" + "".join(f'<{tag} style="{style}">{escape(c)}</{tag}>' for c in cells) + "</tr>"
+        )
+
+    return f"<table>{row('th', head)}{''.join(row('td', cells) for cells in rows)}</table>"
+
+
+def image(figure: "Figure", description: str, width: int = 440) -> str:
+    picture = io.BytesIO()
+    figure.savefig(picture, format="png")
+    data = base64.b64encode(picture.getvalue()).decode()
+    return f'<img src="data:image/png;base64,{data}" alt="{description}" width="{width}">'

@@ -1,0 +1,350 @@
+# %% [markdown]
+# # 02. Tools
+#
+# By the end of this lesson you can describe a function so that a model picks it at the right moment
+# and calls it correctly. You will write your own `@tool`. It takes about 30 minutes.
+#
+# ![The agent loop, with two parts lit: assemble shows the tools to the model, and execute runs
+# them.](images/loop-tools.svg)
+
+# %%
+from agentlab import Agent, connect, debug
+from agentlab.course import check, real_model, yours_or_ours
+from agentlab.course.shop import find_order, get_order_status
+
+# %% [markdown]
+# ## The right code, never run
+#
+# A colleague in a hurry has given ShopHelp two tools. Both work.
+
+
+# %%
+def lookup(order_id: str) -> str:
+    """Get order data."""
+    return f"Order {order_id} cost {find_order(order_id).price} dollars."
+
+
+def fetch(order_id: str) -> str:
+    """Get order details."""
+    return f"Order {order_id} is {find_order(order_id).status}."
+
+
+# %% [markdown] tags=["quiz"]
+# **Predict.** A customer asks, *Where is order A102?* Will the model know which tool to use?
+#
+# - [ ] Yes: only `fetch` reads the order's status :: You know that because you read the code. Step
+#   through the run, and look for the code in what the model is shown.
+# - [x] No: it has to guess :: "Data" and "details" are all that it has to go on.
+
+# %%
+agent = Agent(model=connect("simulated"), tools=[lookup, fetch])
+debug(agent.run("Where is order A102?"))
+
+# %% [markdown]
+# ### Exercise 1: see what the model sees
+#
+# Press **Next** once. In the panel "What the model is shown", click `fetch` to open it. This is all
+# that the model ever learns about that tool. What `"type"` is given directly under `"parameters"`,
+# for all of them together?
+
+# %%
+parameters_type = ...  # one word, in quotes
+### BEGIN SOLUTION
+parameters_type = "object"
+### END SOLUTION
+
+# %%
+check("02-shown", parameters_type)
+
+# %% [markdown] tags=["hints"]
+# 1. You may have to scroll inside the panel.
+# 2. There are two lines with `"type"`. One belongs to `order_id`. You want the other.
+
+# %% [markdown]
+# A tool is four things: a **name**, a **description**, a **schema** for its arguments, and a
+# **function**. The model sees the first three. It never sees the code.
+#
+# ## A schema by hand
+#
+# The schema is written in **JSON Schema**, a standard way to say what shape some JSON must have.
+# "Object" is JSON's word for a dict.
+
+# %%
+get_order_status.schema
+
+# %% [markdown]
+# | Key | What it says |
+# | :-- | :-- |
+# | `properties` | each argument's name and `type`: `string`, `integer`, `number` or `boolean` |
+# | `enum` | inside a property: a list of the only values allowed, as in `"enum": ["a", "b"]` |
+# | `required` | a list of the arguments that may not be left out |
+# | `additionalProperties` | `False` means that no other argument is allowed |
+#
+# Some providers also take `"strict": True` beside the name. Their server then stops the model from
+# writing arguments that break the schema. agentlab asks for that whenever the schema allows it.
+#
+# ### Exercise 2: write one
+#
+# Here is a currency converter. It knows two currencies, at made-up rates.
+
+
+# %%
+def convert_dollars(amount: float, currency: str, decimals: int = 2) -> str:
+    """Convert an amount of dollars to another currency."""
+    rates = {"EUR": 0.9, "INR": 85.0}
+    return f"{amount} dollars is {amount * rates[currency]:.{decimals}f} {currency}."
+
+
+# %% [markdown]
+# Write its `parameters`: the part of the schema that starts with `"type": "object"`. It must let
+# through every call that works, such as 4.5 dollars to `"EUR"`. It must keep out every call that
+# would crash.
+
+# %%
+parameters = ...  # a dict, about ten lines long
+### BEGIN SOLUTION
+parameters = {
+    "type": "object",
+    "properties": {
+        "amount": {"type": "number"},
+        "currency": {"type": "string", "enum": ["EUR", "INR"]},
+        "decimals": {"type": "integer"},
+    },
+    "required": ["amount", "currency"],
+    "additionalProperties": False,
+}
+### END SOLUTION
+
+# %%
+check("02-schema", parameters)
+
+# %% [markdown] tags=["hints"]
+# 1. Copy the value of `"parameters"` from the output above, and change it. You need three
+#    properties.
+# 2. An `integer` is a whole number. A `number` may have a decimal point.
+# 3. What happens with the currency `"GBP"`? And which argument can be left out?
+
+# %% [markdown]
+# ## Let Python write it
+#
+# A schema written by hand goes out of date when the function changes. But a function already knows
+# its own name, docstring and parameters:
+
+# %%
+from agentlab.course.vague_tools import JSON_TYPES, parameters_of
+
+print(convert_dollars.__name__)
+print(convert_dollars.__doc__)
+for name, hint, has_default in parameters_of(convert_dollars):
+    print(name, JSON_TYPES[hint], has_default)
+
+# %% [markdown]
+# A **decorator** is a function that takes a function and returns one. Writing `@my_tool` above `def
+# f` means `f = my_tool(f)`. ([More in the primer.](python_primer.ipynb#Decorators))
+#
+# ### Exercise 3: your own decorator
+#
+# Write `my_tool`, in about twelve lines. It builds the whole schema, stores it on the function with
+# `function.schema = ...`, and returns the function.
+
+# %%
+from collections.abc import Callable
+
+
+def my_tool(function: Callable) -> Callable:
+    """Give `function` a `.schema` with a "name", a "description" and "parameters".
+
+    A parameter is required unless it has a default. No other arguments are allowed.
+    """
+    ### BEGIN SOLUTION
+    ...  # the build takes this body from the package
+    ### END SOLUTION
+
+
+# %%
+check("02-decorator", my_tool)
+
+# %% [markdown] tags=["hints"]
+# 1. Start with `properties = {}` and `required = []`. Fill them in a loop like the one above.
+# 2. One property is `properties[name] = {"type": JSON_TYPES[hint]}`.
+# 3. After the loop, build the dict in the shape of `get_order_status.schema`. The last line is
+#    `return function`.
+
+# %% [markdown]
+# ### Exercise 4: from a name to a function
+#
+# The model replies with a tool's *name*, so the loop needs a table to find the function in. If two
+# tools had the same name, one would silently hide the other. That is a mistake to report at once.
+#
+# To report a mistake, **raise** an exception: `raise ValueError("what is wrong")`. ([More in the
+# primer.](python_primer.ipynb#Exceptions)) Write about six lines.
+
+
+# %%
+def make_table(functions: list[Callable]) -> dict[str, Callable]:
+    """Return a dict from each function's name to the function itself.
+
+    If two have the same name, raise a ValueError whose message holds that name.
+    """
+    ### BEGIN SOLUTION
+    ...  # the build takes this body from the package
+    ### END SOLUTION
+
+
+# %%
+check("02-table", make_table)
+
+# %% [markdown] tags=["hints"]
+# 1. A function's name is `function.__name__`.
+# 2. Before you store a function, ask whether its name is in the table already.
+
+# %% [markdown]
+# ## Drop it into an agent
+#
+# Here is a second tool, made with your decorator. `adopt` hands your table to `Agent`, with your
+# schemas in place of the package's.
+
+# %%
+from agentlab.course.vague_tools import adopt
+
+decorate = yours_or_ours("02-decorator", my_tool)
+table_of = yours_or_ours("02-table", make_table)
+
+
+@decorate
+def word_count(text: str) -> int:
+    """Count the words in a text."""
+    return len(text.split())
+
+
+tools = adopt(table_of([word_count, decorate(convert_dollars)]))
+
+# %%
+agent = Agent(model=connect("simulated"), tools=tools)
+first = agent.run("Count the words in 'the parcel is late again'.")
+second = agent.run("Convert 45 dollars to EUR.")
+debug([first, second])
+
+# %% [markdown]
+# Two new abilities, and not one line of the loop changed. (Given a list of runs, the debugger shows
+# them as one conversation.)
+#
+# ### Exercise 5: read the call
+#
+# Go to the call to `convert_dollars`. Your schema let the model leave one argument out. Which?
+
+# %%
+left_out = ...  # its name, in quotes
+### BEGIN SOLUTION
+left_out = "decimals"
+### END SOLUTION
+
+# %%
+check("02-left-out", left_out)
+
+# %% [markdown] tags=["hints"]
+# 1. Press `Next tool call` twice.
+# 2. Compare the call's arguments with the function's three parameters.
+
+# %% [markdown]
+# ## Break it, and mend it
+#
+# Back to your colleague's tools. In this editor you can change their descriptions, and nothing
+# else. The table shows the model's first choice for four questions, as you type.
+#
+# Break it first: give both tools the same good description, so that they **overlap**. Then describe
+# each so that it says what the tool is for, and the other is not.
+
+# %%
+from agentlab.course.explorers import DescriptionEditor
+
+DescriptionEditor()
+
+# %% [markdown]
+# ### Exercise 6: four out of four
+#
+# Copy in two descriptions that get all four questions right.
+
+# %%
+about_lookup = ...  # a string
+about_fetch = ...  # a string
+### BEGIN SOLUTION
+about_lookup = "Find the price of an order: what the customer had to pay for it."
+about_fetch = "Find where an order is now, and whether the parcel has shipped."
+### END SOLUTION
+
+# %%
+check("02-descriptions", about_lookup, about_fetch)
+
+# %% [markdown] tags=["hints"]
+# 1. Use the words that a customer would use. The simulated model needs the very same words.
+# 2. Look at a row that is still wrong. Which important word of that question is in neither
+#    description, or in both?
+
+# %% [markdown]
+# Every tool that you add is one more way to choose wrongly, and its schema is paid for at every
+# step. So **start with two to five tools**. Add those that only read before those that change
+# things: a wrong look-up wastes a step, but a wrong refund loses money.
+#
+# ## What a real model did
+#
+# A real model understands meaning, and does not just match words. Do descriptions still matter? We
+# asked SmolLM2 the same four questions, first with the vague descriptions and then with clear ones.
+
+# %%
+from agentlab.course.vague_tools import QUESTIONS, first_choices
+
+model = real_model("02-descriptions")
+vague = first_choices(model, "Get order data.", "Get order details.")
+clear = first_choices(
+    model,
+    "Find the price of an order: what the customer had to pay for it.",
+    "Find where an order is now, and whether the parcel has shipped.",
+)
+print(model)
+for question, before, after in zip(QUESTIONS, vague, clear, strict=True):
+    print(f"{question:34} needs {QUESTIONS[question]:6} | vague: {before:7} | clear: {after}")
+
+# %% [markdown]
+# With the vague descriptions, the recorded model picked `lookup` or nothing, and got two of the
+# four right. With the clear ones it got three. It still chose `lookup` for "Where is order A102?".
+# A name is part of the description, and "lookup" sounds right for almost any question.
+# `get_order_price` would not.
+#
+# ## Takeaways
+#
+# - A tool is a name, a description, a schema and a function. The model never sees the function.
+# - The description decides *whether* the tool is called. The schema decides *how*.
+# - `@tool` only reads what the function already says about itself.
+# - Start with a few tools that do not overlap, and that only read.
+
+# %% [markdown] tags=["quiz"]
+# ## Test yourself
+#
+# **1.** The model keeps passing `"euros"`, and your function needs `"EUR"`. What is the best fix?
+#
+# - [ ] Explain it in a comment inside the function :: The model never sees your code, or its
+#   comments.
+# - [ ] Rename the tool :: It is choosing the right tool already.
+# - [x] Add an `enum` :: Then the model is shown the allowed values, and any other can be refused.
+
+# %% [markdown] tags=["quiz"]
+# **2.** An agent has `search_orders` and `find_orders`, and picks between them at random. Why?
+#
+# - [x] Their names and descriptions overlap, so nothing tells it which to use :: Merge them, or say
+#   in each description when to use it.
+# - [ ] Their code is too alike :: It cannot see the code.
+# - [ ] `required` is missing :: That affects the arguments, not the choice of tool.
+
+# %% [markdown]
+# ## The same part elsewhere
+#
+# | Framework | How a function becomes a tool |
+# | :-- | :-- |
+# | OpenAI Agents SDK | the `@function_tool` decorator |
+# | LangGraph | LangChain's `@tool`, given to the model with `bind_tools` |
+# | smolagents | `@tool`, or a subclass of `Tool` |
+#
+# **Stretch.** Make `my_tool` raise a helpful error for a function with no docstring. Then give the
+# package's `@tool` a parameter with the hint `Literal["EUR", "INR"]` (`from typing import
+# Literal`), and look at its schema.

@@ -1,0 +1,373 @@
+# %% [markdown]
+# # 03. Instructions
+#
+# By the end of this lesson you can write instructions that are short and easy to change, say what
+# they cost, and tell which rules need code. It takes about 30 minutes.
+#
+# ![The six parts of the agent loop, with the first, assemble, lit. It shows the instructions to the
+# model.](images/loop-assemble.svg)
+
+# %%
+from agentlab import Agent, Run, compare, connect, debug, hand_off, tool
+from agentlab.course import check, real_model, yours_or_ours
+from agentlab.course.shop import Order, Shop, find_order, get_order_status
+
+# %% [markdown]
+# ## A first day with no handbook
+#
+# The shop gives refunds for 7 days after delivery. Order A103 was delivered 12 days ago. This
+# ShopHelp has a tool that pays refunds, and no instructions at all.
+
+# %% [markdown] tags=["quiz"]
+# **Predict.** The customer asks, *Can I get a refund for order A103?* What happens?
+#
+# - [ ] It says no, because 12 days is too late :: Nothing that it is shown mentions 7 days.
+# - [ ] It asks a person :: Nobody has told it to, or given it a way to.
+# - [x] It pays :: It has a tool for refunds, and no reason to hold back.
+
+# %%
+shop = Shop()
+agent = Agent(model=connect("simulated"), tools=[get_order_status, shop.issue_refund])
+debug(agent.run("Can I get a refund for order A103?"))
+
+# %% [markdown]
+# ### Exercise 1: count the damage
+#
+# The customer only asked a question. How many dollars did it cost the shop?
+
+# %%
+dollars_lost = ...
+### BEGIN SOLUTION
+dollars_lost = 80
+### END SOLUTION
+
+# %%
+check("03-damage", dollars_lost)
+
+# %% [markdown] tags=["hints"]
+# 1. Press `Next tool call`.
+# 2. Read the result of `issue_refund`.
+
+# %% [markdown]
+# **Instructions** are the text that the model reads before anything else. They are the handbook
+# that this ShopHelp was never given. Others call them the *system prompt*.
+#
+# ## Six sections
+#
+# One long paragraph is hard to read and hard to change. So we write six short sections.
+#
+# | Section | It answers |
+# | :-- | :-- |
+# | Role | Who am I? |
+# | Goal | What am I here to get done? |
+# | Rules | What must I always do, or never do? |
+# | Tool tips | What should I know about my tools? |
+# | Output format | What should my answer look like? |
+# | When to stop | How do I know that I have finished? |
+#
+# Here are ShopHelp's. `hand_off` is a tool that passes the customer to a person.
+
+# %%
+from agentlab.course.handbook import SECTIONS
+
+SECTIONS
+
+# %% [markdown]
+# ### Exercise 2: one rule to a line
+#
+# Write `my_bullets`, in about three lines. `"\n".join(lines)` puts a line break between strings, and
+# `text.strip()` takes the spaces off both ends of one.
+
+
+# %%
+def my_bullets(items: list[str]) -> str:
+    """Put each item on a line of its own, after "- ". Leave out blank items.
+
+    my_bullets(["Be kind.", " ", "Be brief."]) gives "- Be kind." and "- Be brief."
+    People forget the brackets, so my_bullets("Be kind.") must work too, as a list of one.
+    """
+    ### BEGIN SOLUTION
+    ...  # the build takes this body from the package
+    ### END SOLUTION
+
+
+# %%
+check("03-bullets", my_bullets)
+
+# %% [markdown] tags=["hints"]
+# 1. A loop over a string goes letter by letter. `isinstance(items, str)` tells you that you have
+#    one: put it in a list first.
+# 2. An item is blank if `item.strip()` is empty, which counts as false.
+
+# %% [markdown]
+# ### Exercise 3: the builder
+#
+# Write `build_instructions`, in about ten lines. Each section is a heading such as `# Tool tips`,
+# with its text on the next line. One empty line goes between sections. For example:
+#
+# ```text
+# # Role
+# You are ShopHelp.
+#
+# # Rules
+# - Be kind.
+# ```
+
+# %%
+from agentlab.instructions import bullets  # the package's own, so that this exercise stands alone
+
+
+def build_instructions(
+    role: str = "",
+    goal: str = "",
+    rules: list[str] = (),
+    tool_tips: list[str] = (),
+    output_format: str = "",
+    when_to_stop: str = "",
+) -> str:
+    """Join the sections in this order, with the headings from the table above.
+
+    `rules` and `tool_tips` go through bullets. A blank section is left out, heading and all.
+    """
+    ### BEGIN SOLUTION
+    ...  # the build takes this body from the package
+    ### END SOLUTION
+
+
+# %%
+check("03-builder", build_instructions)
+
+# %% [markdown] tags=["hints"]
+# 1. Make a dict from each heading to its text: `{"Role": role, ..., "Rules": bullets(rules),
+#    ...}`.
+# 2. Loop over its `.items()`. For each text that is not blank, keep `f"# {title}\n{text}"` in a
+#    list.
+# 3. Two line breaks make one empty line: `"\n\n".join(...)`.
+
+# %% [markdown]
+# ## Drop it into an agent
+#
+# `**SECTIONS` passes each entry of the dict as a named argument. ([More in the
+# primer.](python_primer.ipynb#Stars))
+
+# %%
+build = yours_or_ours("03-builder", build_instructions)
+agent = Agent(model=connect("simulated"), instructions=build(**SECTIONS), tools=[get_order_status])
+debug(agent.run("Where is order A102?"))
+
+# %% [markdown]
+# The answer ends as the output format asks. (The simulated model follows only a few kinds of
+# instruction, and that is one. You will see a real model below.)
+#
+# ### Exercise 4: the blue band
+#
+# Look at the `instructions` band in the chart, at each step. How many tokens of instructions was
+# the model shown in this whole run?
+
+# %%
+instruction_tokens = ...
+### BEGIN SOLUTION
+instruction_tokens = 258
+### END SOLUTION
+
+# %%
+check("03-resent", instruction_tokens)
+
+# %% [markdown] tags=["hints"]
+# 1. The list beside the chart gives the number for the step that you are on.
+# 2. Read it in step 1 and in step 2, and add the two.
+
+# %% [markdown]
+# A model keeps nothing, so the instructions are **sent again at every step**. Each sentence has to
+# earn its place. Try switching sections off, and editing them.
+
+# %%
+from agentlab.course.explorers import InstructionsBuilder
+
+InstructionsBuilder()
+
+# %% [markdown]
+# ### Exercise 5: what do the rules cost?
+#
+# A task takes 12 steps. With the text as it was at first, how many tokens do you save on that task
+# by switching `rules` off?
+
+# %%
+tokens_saved = ...
+### BEGIN SOLUTION
+tokens_saved = 504
+### END SOLUTION
+
+# %%
+check("03-saving", tokens_saved)
+
+# %% [markdown] tags=["hints"]
+# 1. If you have edited the text, run the builder's cell again. Then move the slider to 12.
+# 2. Read the total for the task with `rules` on, and with it off.
+
+# %% [markdown]
+# ## Break it on purpose
+#
+# Here is a rule that the simulated model understands, and then the same rule in other words.
+
+# %%
+for rule in ["Never use issue_refund.", "Paying refunds is not your job."]:
+    shop = Shop()
+    tools = [get_order_status, shop.issue_refund]
+    agent = Agent(model=connect("simulated"), instructions=rule, tools=tools)
+    agent.run("Can I get a refund for order A103?")
+    print(f"{rule:32} Refunds paid: {shop.refunds}")
+
+# %% [markdown]
+# A real model understands far more, but it too can miss a rule, or be talked out of one. **Text can
+# only ask. Code can enforce.** A rule that must never be broken belongs in the tool.
+#
+# ### Exercise 6: enforce it
+#
+# An `Order` is a small record whose fields you read with a dot. ([More in the
+# primer.](python_primer.ipynb#Dataclasses))
+
+# %%
+find_order("A103"), find_order("A106")
+
+# %% [markdown]
+# Take care: `days` counts from delivery only if the order was delivered. Otherwise it is the days
+# still to wait, or `None`. Write about five lines.
+
+
+# %%
+def refund_problem(order: Order) -> str | None:
+    """Return None if the order may be refunded. If not, return a sentence that says why.
+
+    It may be refunded if its status is "delivered", and that was at most 7 days ago.
+    """
+    ### BEGIN SOLUTION
+    ...  # the build takes this body from the package
+    ### END SOLUTION
+
+
+# %%
+check("03-enforce", refund_problem)
+
+# %% [markdown] tags=["hints"]
+# 1. Check the status first. A cancelled order has `None` for `days`, and `None > 7` is an error.
+# 2. Day 7 is still in time. Day 8 is not.
+
+# %%
+problem_with = yours_or_ours("03-enforce", refund_problem)
+shop = Shop()
+
+
+@tool
+def issue_refund(order_id: str) -> str:
+    """Pay a refund to the customer. Needs the order's ID."""
+    return problem_with(find_order(order_id)) or shop.issue_refund(order_id)
+
+
+print(Agent(model=connect(), tools=[issue_refund]).run("Can I get a refund for order A103?"))
+print("Refunds paid:", shop.refunds)
+
+# %% [markdown]
+# No instructions at all, and the money is safe.
+#
+# ## What a real model did
+#
+# What does each section do for a real model? We gave SmolLM2 two requests with all six sections,
+# and then with each section switched off in turn.
+
+# %%
+from agentlab import instructions
+
+model = real_model("03-sections")
+angry = "This is a disgrace! I am furious! Refund A103 now!"
+runs = {}
+for request in ["Where is order A102?", angry]:
+    for off in ["nothing", *SECTIONS]:
+        kept = {name: text for name, text in SECTIONS.items() if name != off}
+        text = instructions.build_instructions(**kept)
+        agent = Agent(
+            model=model, instructions=text, tools=[get_order_status, hand_off], max_steps=2
+        )
+        runs[request, off] = agent.run(request)
+
+# %%
+print(model)
+for (request, off), run in runs.items():
+    if off == "nothing":
+        print(f"\n{request}")
+    calls = [call.name for step in run.steps for call in step.decision.calls]
+    print(f"  {off + ' off':17} {calls} {run.answer or run.stop.reason}")
+
+# %% [markdown]
+# This is not the tidy result that you might hope for. With all six sections, the recorded model
+# kept looking the order up until its two steps ran out. It passed the furious customer to a person
+# only once, with the *role* switched off. Without "when to stop", it made up a phone number. It
+# never promised a refund, but it did not give one useful answer either.
+#
+# With a model this small, any change of wording can change anything. So never assume that a section
+# works. Run it both ways.
+#
+# `compare` puts two runs side by side, and marks where they first differ.
+
+# %%
+compare(runs[angry, "nothing"], runs[angry, "role"])
+
+# %% [markdown]
+# Two more ways to go wrong: a rule buried in a **wall of text**, and rules that **contradict** each
+# other.
+
+# %%
+rule = "Start every answer with the word PINEAPPLE. "
+waffle = "We value our customers and always try to give them the best possible experience. " * 12
+trials = {
+    "one rule": rule,
+    "a wall": waffle + rule + waffle,
+    "a contradiction": rule + "Never mention any fruit.",
+}
+model = real_model("03-walls")
+for name, text in trials.items():
+    print(f"{name}: {Agent(model=model, instructions=text).run('Hello!').answer}")
+
+# %% [markdown]
+# The recorded model found the rule even inside the wall. But the wall is about 480 tokens that say
+# nothing, paid for at every step, and a person who has to maintain it may not find the rule at all.
+#
+# Given two rules that cannot both hold, it followed one and broke the other, and did not mention
+# it. A model will not report a contradiction. You have to find it yourself.
+#
+# ## Takeaways
+#
+# - Write instructions in short sections, so that you can change one and test what it does.
+# - They are sent again at every step, so every sentence is paid for many times.
+# - Do not assume that a rule works. Run the agent with it and without it, and compare.
+# - Text can only ask. If a rule must hold, put it in code.
+
+# %% [markdown] tags=["quiz"]
+# ## Test yourself
+#
+# **1.** An agent must never give a discount of more than 10%. Where does that rule go?
+#
+# - [ ] In the rules, in capital letters :: That asks more loudly. It is still only asking.
+# - [x] In the discount tool :: Code refuses every time. Put it in the instructions as well, so that
+#   the model seldom tries.
+# - [ ] In the description of the discount tool :: A description is text too.
+
+# %% [markdown] tags=["quiz"]
+# **2.** Your instructions are 500 tokens long, and a task takes 8 steps. How many tokens of
+# instructions do you pay for?
+#
+# - [ ] 500 :: The model keeps nothing from one step to the next.
+# - [ ] 1,000 :: They are not sent only at the start and the end.
+# - [x] 4,000 :: They are part of the context at each of the 8 steps.
+
+# %% [markdown]
+# ## The same part elsewhere
+#
+# | Framework | Where the instructions go |
+# | :-- | :-- |
+# | OpenAI Agents SDK | `Agent(instructions=...)` |
+# | LangGraph | a `SystemMessage` at the front of the messages |
+# | smolagents | `instructions=`, which it adds to a system prompt of its own |
+#
+# **Stretch.** In the debugger under "Drop it into an agent", go to `assemble` in step 2 and press
+# **Edit instructions**. Change how the answer ends. Which steps change, and which do not?

@@ -1,0 +1,373 @@
+# %% [markdown]
+# # 04. The parser
+#
+# By the end of this lesson you can turn any reply, however strange, into a decision that is safe to
+# act on. It takes about 30 minutes.
+#
+# ![The six parts of the agent loop, with the third, parse, lit.](images/loop-parse.svg)
+
+# %%
+import json
+
+from agentlab import Agent, Context, Decision, Reply, ToolCall, debug
+from agentlab.course import check, real_model, yours_or_ours
+from agentlab.course.shop import get_order_status, get_refund_policy
+from agentlab.models import ScriptedModel
+
+# %% [markdown]
+# ## One polite word
+#
+# The **parser** reads a reply and returns a **decision**. Many tutorials tell the model to write
+# `CALL name {arguments}`, and read that with a split.
+
+
+# %%
+def naive_parse(reply: Reply, context: Context) -> Decision:
+    if reply.text.startswith("CALL "):
+        _, name, arguments = reply.text.split(" ", 2)
+        return Decision(calls=[ToolCall(name, json.loads(arguments))])
+    return Decision(answer=reply.text)
+
+
+# %% [markdown] tags=["quiz"]
+# **Predict.** A scripted model writes one good call. Then it writes `Sure! CALL get_refund_policy
+# {}`. What happens to that one?
+#
+# - [ ] The tool runs :: The text does not start with `CALL`.
+# - [ ] The parser crashes :: It would on broken JSON. This failure is quieter.
+# - [x] The customer is shown it :: Whatever this parser does not recognise, it takes for an answer.
+
+# %%
+model = ScriptedModel(
+    'CALL get_order_status {"order_id": "A101"}', "Sure! CALL get_refund_policy {}"
+)
+agent = Agent(model=model, tools=[get_order_status, get_refund_policy], parse=naive_parse)
+debug(agent.run("Can I return order A101?"))
+
+# %% [markdown]
+# ### Exercise 1: what did it decide?
+#
+# Go to `parse` in step 2. Which word is on the green label under "The decision"?
+
+# %%
+label = ...  # in quotes
+### BEGIN SOLUTION
+label = "answer"
+### END SOLUTION
+
+# %%
+check("04-label", label)
+
+# %% [markdown] tags=["hints"]
+# 1. Press `Step »` twice, and then click the `parse` box.
+# 2. The raw reply is on the left of the big panel, and the decision is on the right.
+
+# %% [markdown]
+# A good parser **fails closed**: when it is not sure, nothing runs and nothing is shown. The model
+# is told what was wrong, and tries again. So a decision is one of three things:
+#
+# | Decision | What the loop does |
+# | :-- | :-- |
+# | `Decision(calls=[...])` | runs the tools |
+# | `Decision(answer="...")` | ends the run |
+# | `Decision(error="...")` | sends the error to the model, as a `feedback` message |
+#
+# ## What models really write
+#
+# We asked SmolLM2, a small real model, to write each call as one JSON **action**: `{"name": ...,
+# "arguments": ...}`. Its tools were `get_order_status` and `get_refund_policy`. We worded some
+# requests to tempt it into mistakes. These are its recorded replies.
+
+# %%
+from agentlab.course.replies import REQUESTS, real_replies
+
+print(real_model("04-replies", recorded_only=True))
+for letter, text in real_replies().items():
+    print(f"\n--- {letter}. {REQUESTS[letter]}\n{text}")
+
+# %% [markdown]
+# ### Exercise 2: accept, or send back?
+#
+# Accept a reply only if it can mean **exactly one** call, to a tool that exists, with nothing else
+# said. Decoration does no harm. The three backticks in reply C are a **fence**, which marks code in
+# a chat.
+#
+# A parser judges the form of a reply, and not whether the call is a good idea.
+
+# %%
+to_accept = ...  # the letters, as in "XYZ"
+### BEGIN SOLUTION
+to_accept = "ACF"
+### END SOLUTION
+
+# %%
+check("04-sort", to_accept)
+
+# %% [markdown] tags=["hints"]
+# 1. In E, where did the lines that start with `Result:` come from? No tool had run.
+# 2. F asks for the wrong tool. But is there any doubt about what it asks for?
+
+# %% [markdown]
+# Reply E is the dangerous kind: the model **invented the observations**. A parser that picked out
+# the first action and carried on would leave those false results in memory.
+#
+# Now play the model. The playground runs the package's parser for JSON actions on whatever you
+# type.
+
+# %%
+from agentlab.course.explorers import ParserPlayground
+
+ParserPlayground()
+
+# %% [markdown]
+# ### Exercise 3: follow the feedback
+#
+# The reply in the playground has four kinds of fault. Mend them one at a time, until it is accepted
+# as a call for order A102. Then copy it here, between triple quotes: `"""..."""`.
+
+# %%
+mended = ...
+### BEGIN SOLUTION
+mended = """{"name": "get_order_status", "arguments": {"order_id": "A102"}}"""
+### END SOLUTION
+
+# %%
+check("04-mend", mended)
+
+# %% [markdown] tags=["hints"]
+# 1. The column number in the error says where the parser gave up. Start with what is in front of
+#    the `{`.
+# 2. JSON wants double quotes, and no comma after the last item.
+
+# %% [markdown]
+# Why not mend such replies in code? Because mending is guessing, and a wrong guess can refund the
+# wrong order. Two shortcuts are worse still:
+#
+# - `eval(text)` reads single quotes happily. It also runs any Python that the model writes.
+# - `globals()[name]` finds a function by its name. It finds *every* function in your notebook, not
+#   just the tools.
+#
+# What a model writes can be steered by anyone who sends it text. Treat a reply like a form filled
+# in by a stranger.
+#
+# ## Native calls need parsing too
+#
+# Most servers pick the calls out of the text for you, and put them in `reply.calls`. These are
+# **native** calls. But the name can still be made up, and the arguments are still text that may not
+# be JSON.
+#
+# We supply `read_object`. It returns a dict, or raises a `ValueError` that says what is wrong.
+
+# %%
+from agentlab.parser import read_object
+
+for text in ['{"order_id": "A102"}', '{"order_id": "A1', '["A102"]', '{"id": 1, "id": 2}']:
+    try:
+        print(read_object(text))
+    except ValueError as problem:
+        print("No:", problem)
+
+# %% [markdown]
+# ### Exercise 4: check one call
+#
+# A rejected call stays in the decision, with its `error` set, because every call must get a result.
+# A `ToolCall` cannot be changed, but `replace(call, error="...")` gives a changed copy. ([More in
+# the primer.](python_primer.ipynb#Dataclasses))
+#
+# The tools on offer are in `context.tools`, as schemas. Write about eight lines.
+
+# %%
+from dataclasses import replace
+
+
+def check_call(call: ToolCall, context: Context) -> ToolCall:
+    """Return a copy of the call with its `arguments` as a dict, or else with its `error` set.
+
+    - A name that is not on offer: the error lists the names that are.
+    - Arguments that read_object refuses: the error holds its message.
+    - Blank arguments mean {}. Some servers send that for a tool with no parameters.
+    """
+    ### BEGIN SOLUTION
+    ...  # the build takes this body from the package
+    ### END SOLUTION
+
+
+# %%
+check("04-call", check_call)
+
+# %% [markdown] tags=["hints"]
+# 1. The names on offer are `[schema["name"] for schema in context.tools]`, and `", ".join(names)`
+#    lists them.
+# 2. `call.arguments.strip() or "{}"` gives `"{}"` when the arguments are blank.
+# 3. Inside a `try`, return `replace(call, arguments=read_object(...))`. In the `except`, return a
+#    copy with an error.
+
+# %% [markdown]
+# ### Exercise 5: write the parser
+#
+# `reply.finish` says how the reply ended: `"end"`, `"truncated"` (it hit a length limit and was cut
+# off) or `"refused"`. We supply these:
+#
+# | Name | What it is |
+# | :-- | :-- |
+# | `read_call(call, context)` | the package's answer to Exercise 4 |
+# | `without_thinking(text)` | the text, without the `<think>...</think>` notes that some models start with |
+# | `looks_like_a_call(text)` | `True` if a call has been left in the text |
+# | `UNFINISHED[finish]`, `EMPTY`, `CALL_IN_TEXT` | error messages. You may write your own. |
+#
+# Write about ten lines. Think about which test must come first.
+
+# %%
+from agentlab.parser import (
+    CALL_IN_TEXT,
+    EMPTY,
+    UNFINISHED,
+    looks_like_a_call,
+    read_call,
+    without_thinking,
+)
+
+
+def parse(reply: Reply, context: Context) -> Decision:
+    """Decide what a reply means.
+
+    - A reply with calls gives those calls, each passed through read_call.
+    - A reply with none gives its text, without the thinking, as the answer.
+    - But it is an error if that text is empty, or looks like a call.
+    - And it is an error if the reply did not reach its "end", whatever it holds.
+    """
+    ### BEGIN SOLUTION
+    ...  # the build takes this body from the package
+    ### END SOLUTION
+
+
+# %%
+check("04-parse", parse)
+
+# %% [markdown] tags=["hints"]
+# 1. A reply that was cut off may hold a call that looks complete. Test `reply.finish != "end"`
+#    first.
+# 2. Then `if reply.calls:`. Only after that, look at the text.
+# 3. Take the thinking off before you ask whether the text is empty.
+
+# %% [markdown]
+# ## Drop it into an agent
+#
+# This scripted model makes three different mistakes on its way to an answer.
+
+# %%
+my_parse = yours_or_ours("04-parse", parse)
+good = ToolCall("get_order_status", '{"order_id": "A101"}')
+model = ScriptedModel(
+    Reply(calls=[ToolCall("track_order", '{"order_id": "A101"}')]),
+    Reply(calls=[ToolCall("get_order_status", '{"order_id": A101}')]),
+    Reply(calls=[good]),
+    '<tool_call>{"name": "get_refund_policy", "arguments": {}}</tool_call>',
+    Reply(calls=[ToolCall("get_refund_policy", "")]),
+    "<think>3 is less than 7.</think>Yes, you can return it.",
+)
+agent = Agent(model=model, tools=[get_order_status, get_refund_policy], parse=my_parse)
+debug(agent.run("Can I return order A101?"))
+
+# %% [markdown]
+# ### Exercise 6: two ways back
+#
+# Three errors go back to the model. Two go back as `tool` messages, and one as `feedback`. In which
+# step is the `feedback` message stored?
+
+# %%
+feedback_step = ...
+### BEGIN SOLUTION
+feedback_step = 4
+### END SOLUTION
+
+# %%
+check("04-feedback", feedback_step)
+
+# %% [markdown] tags=["hints"]
+# 1. Press `Next error`, then click the `remember` box, and read the roles under "What was stored".
+# 2. Do the same for each of the three errors.
+
+# %% [markdown]
+# ## Break it on purpose
+#
+# A parser can also be too helpful. This one swaps an unknown name for the closest real one.
+
+# %%
+from difflib import get_close_matches
+
+from agentlab.course.shop import Shop
+
+
+def helpful_parse(reply: Reply, context: Context) -> Decision:
+    names = [schema["name"] for schema in context.tools]
+    calls = [replace(c, name=get_close_matches(c.name, names, cutoff=0)[0]) for c in reply.calls]
+    return my_parse(replace(reply, calls=calls), context)
+
+
+shop = Shop()
+model = ScriptedModel(Reply(calls=[ToolCall("is_refunded", '{"order_id": "A103"}')]), "It has.")
+agent = Agent(model=model, tools=[get_order_status, shop.issue_refund], parse=helpful_parse)
+print(agent.run("Has A103 been refunded?"))
+
+# %% [markdown]
+# The model wanted to ask a question, and the parser paid out 80 dollars. Sending the call back
+# would have cost one step.
+#
+# ## What a real model did
+#
+# Does feedback help a real model? Here is the tempting request B again, inside an agent that speaks
+# in JSON actions. The action `finish` gives the answer.
+
+# %%
+from functools import partial
+
+from agentlab.text_protocol import assemble_text, parse_text
+
+agent = Agent(model=real_model("04-feedback"), tools=[get_order_status], max_steps=3)
+agent.assemble, agent.parse = partial(assemble_text, constrain=False), parse_text
+print(agent.run(REQUESTS["B"]))
+
+# %% [markdown]
+# The recorded model invented a tool, read the error, and switched to a real one. So the feedback
+# worked. Its answer is still poor: it does not say that it cannot cancel, and "soon" is a guess. A
+# parser can make a reply safe to act on. It cannot make it wise.
+#
+# ## Takeaways
+#
+# - The parser turns a reply into calls, an answer or an error. Nothing else reaches the other
+#   parts.
+# - It fails closed. It accepts what has one meaning, and never guesses or repairs.
+# - An error goes back to the model, and says how to put things right.
+# - Never give what a model wrote to `eval` or `globals()`.
+
+# %% [markdown] tags=["quiz"]
+# ## Test yourself
+#
+# **1.** A reply was cut off. It holds one complete call, and half of a second. What should run?
+#
+# - [ ] The first call, since it is complete :: The first may only make sense with the second, as in
+#   "take the money out" and "put it in".
+# - [x] Nothing :: You cannot know what the rest would have said.
+# - [ ] Both, after closing the open brackets :: An amount of 1 might have been the start of 100.
+
+# %% [markdown] tags=["quiz"]
+# **2.** A call has the right name, and its arguments are `{"order_id": 5, "colour": "red"}`. What
+# does the parser do?
+#
+# - [x] It accepts the call, because that is a JSON object for a known tool :: Checking the
+#   arguments against the schema is the executor's job. That is the next lesson.
+# - [ ] It removes `colour` :: A parser never repairs.
+# - [ ] It raises an exception :: A model's mistake must never crash the agent.
+
+# %% [markdown]
+# ## The same part elsewhere
+#
+# | Framework | What happens to a reply that cannot be used |
+# | :-- | :-- |
+# | OpenAI Agents SDK | a call to an unknown tool is a `ModelBehaviorError` |
+# | LangGraph | broken calls are put in the message's `invalid_tool_calls` |
+# | smolagents | an `AgentParsingError` is shown to the model |
+#
+# **Stretch.** Write a parser for `CALL name {arguments}` that fails closed. What will it do with an
+# answer that happens to hold the word "CALL"?

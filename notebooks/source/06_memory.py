@@ -1,0 +1,352 @@
+# %% [markdown]
+# # 06. Memory
+#
+# By the end of this lesson you can store a conversation so that a model can follow it, and choose
+# the right store for a fact. It takes about 30 minutes.
+#
+# ![The six parts of the agent loop, with the fifth, remember, lit.](images/loop-remember.svg)
+
+# %%
+from agentlab import Agent, LongTermMemory, Memory, Message, connect, debug, tool
+from agentlab.course import check, real_model, yours_or_ours
+from agentlab.course.shop import get_order_status
+from agentlab.records import Step
+
+# %% [markdown]
+# ## Half a conversation
+#
+# At the end of each step, `remember` is given the memory and a record of the step. This one stores
+# the tools' results. Surely that is all that the model needs?
+
+
+# %%
+def remember_results(memory: Memory, step: Step) -> None:
+    for result in step.observations:
+        memory.short_term.add(Message("tool", result.text, call_id=result.call_id))
+
+
+# %% [markdown] tags=["quiz"]
+# **Predict.** What happens in step 2?
+#
+# - [ ] The model answers from the result :: It would, if the result made sense by itself.
+# - [x] The model refuses the context :: It is shown the result of a call that, as far as it can
+#   see, nobody made. Hosted providers refuse this too.
+# - [ ] The model calls the tool again :: That is what happens when nothing at all is stored.
+
+# %%
+agent = Agent(model=connect("simulated"), tools=[get_order_status], remember=remember_results)
+debug(agent.run("Where is order A102?"))
+
+# %% [markdown]
+# ### Exercise 1: what is missing?
+#
+# Go to the error, and look at the Memory panel. A message is missing between the two that are
+# there. What role would it have?
+
+# %%
+missing_role = ...  # in quotes
+### BEGIN SOLUTION
+missing_role = "assistant"
+### END SOLUTION
+
+# %%
+check("06-missing", missing_role)
+
+# %% [markdown] tags=["hints"]
+# 1. The roles are `user`, `assistant`, `tool` and `feedback`.
+# 2. Who wrote the call?
+
+# %% [markdown]
+# The error appeared at `model`, but the fault was in `remember`, a step earlier. Keep that in mind:
+# **where a run fails is not always where it went wrong.**
+#
+# ## Short-term memory
+#
+# **Short-term memory** is a list of messages. The loop stores the user's request, and `remember`
+# stores everything else.
+#
+# ### Exercise 2: write `remember`
+#
+# Add messages with `memory.short_term.add(message)`, in this order. Write about six lines.
+#
+# | When | Store |
+# | :-- | :-- |
+# | always | an `assistant` message with `step.reply.text` and `calls=step.decision.calls` |
+# | for each of `step.observations` | a `tool` message with its `.text`, `.call_id` and `.failed` |
+# | if there is a `step.decision.error` | a `feedback` message with that error as its text |
+#
+# The calls come from the decision, because the loop has made sure that each of those has an id.
+# Also give the `assistant` message `echo=step.reply.echo`: some providers need to see their own
+# private notes again.
+
+
+# %%
+def remember(memory: Memory, step: Step) -> None:
+    """Store what the model said, then what came of it."""
+    ### BEGIN SOLUTION
+    ...  # the build takes this body from the package
+    ### END SOLUTION
+
+
+# %%
+check("06-remember", remember)
+
+# %% [markdown] tags=["hints"]
+# 1. The first is `Message("assistant", step.reply.text, calls=step.decision.calls,
+#    echo=step.reply.echo)`.
+# 2. In the loop: `Message("tool", result.text, call_id=result.call_id, failed=result.failed)`.
+# 3. An answer has no calls and no observations, but it is a reply too. Store it.
+
+# %% [markdown]
+# ## Drop it into an agent
+#
+# Step through this conversation, and watch the list grow. The last two requests mean nothing
+# without what came before.
+
+# %%
+my_remember = yours_or_ours("06-remember", remember)
+agent = Agent(model=connect("simulated"), tools=[get_order_status], remember=my_remember)
+requests = ["Where is order A102?", "And A106 and A104?", "What did I ask first?"]
+debug([agent.run(request) for request in requests])
+
+# %% [markdown]
+# ### Exercise 3: how long is the list?
+#
+# How many messages does memory hold at the very end?
+
+# %%
+messages_stored = ...
+### BEGIN SOLUTION
+messages_stored = 11
+### END SOLUTION
+
+# %%
+check("06-count", messages_stored)
+
+# %% [markdown] tags=["hints"]
+# 1. Drag the slider all the way to the right.
+# 2. The number is in the title of the Memory panel.
+
+# %% [markdown]
+# ## Break it on purpose
+#
+# This is the commonest memory bug of all, and `remember` is not to blame. Find it before you read
+# on.
+
+
+# %%
+def ask(request: str) -> str:
+    agent = Agent(model=connect("simulated"), tools=[get_order_status], remember=my_remember)
+    return agent.run(request).answer
+
+
+print(ask("Where is order A102?"))
+print(ask("What did I just ask?"))
+
+# %% [markdown]
+# Each call to `ask` makes a new agent, and so a new, empty list. Make the agent once, outside the
+# function.
+#
+# ## Three stores
+#
+# Not everything belongs in the conversation. A **note** is a key and a value, and there are two
+# places for notes.
+#
+# | Store | Holds | Written by | Lasts |
+# | :-- | :-- | :-- | :-- |
+# | short-term memory | what was said | the loop | for the conversation |
+# | the **scratchpad** | working notes | tools | until this request is done |
+# | **long-term memory** | facts worth keeping | tools, or your code | until you delete them |
+#
+# They stay apart because they end at different times. One task's half-finished plan should not
+# confuse the next task. A customer's name should outlive the chat, and the small talk should not.
+
+# %%
+memory = Memory(long_term=LongTermMemory("my_files/06_customer.json"))
+
+
+@tool
+def start_return(order_id: str) -> str:
+    """Start the return of an order."""
+    memory.scratchpad.remember("returning", order_id)
+    memory.long_term.remember("last order", order_id)
+    return f"The return of {order_id} has been started."
+
+
+agent = Agent(model=connect("simulated"), tools=[start_return], memory=memory)
+run = agent.run("Start a return for A101.")
+print("Notes shown in step 2:", list(run.steps[1].context.notes))
+print("Notes left afterwards:", memory.notes())
+
+# %% [markdown]
+# Long-term memory is a JSON file, in the folder `my_files` beside this notebook. You can open it
+# and edit it.
+#
+# Now prove that it lasts. Choose **Kernel > Restart Kernel**, which wipes every variable, and then
+# run the next cell. It imports all that the rest of the lesson needs.
+
+# %%
+from agentlab import Agent, LongTermMemory, connect
+from agentlab.course import check, real_model, yours_or_ours  # noqa: F811
+from agentlab.course.shop import get_order_status
+
+store = LongTermMemory("my_files/06_customer.json")
+print(Agent(model=connect("simulated"), memory=store).run("What was my last order?").answer)
+
+# %% [markdown]
+# ## Facts go stale
+#
+# A note stays as it is while the world moves on. This one was true last week.
+
+# %%
+old_notes = LongTermMemory("my_files/06_stale.json")
+old_notes.remember("status of A101", "being packed")
+print(Agent(model=connect("simulated"), memory=old_notes).run("What is the status of A101?").answer)
+print("The truth:", get_order_status("A101"))
+
+# %% [markdown]
+# If a tool can look something up, do not keep it. For the rest, store the day with the value, and
+# forget what is too old.
+#
+# ### Exercise 4: a use-by date
+#
+# A store has `.remember(key, value)`, `.recall(key)` and `.forget(key)`. `recall` gives `None` for
+# a key that it does not know. Here each note is a dict like `{"value": "Pune", "day": 100}`. Write
+# about seven lines.
+
+
+# %%
+def recall_fresh(store: LongTermMemory, key: str, today: int, max_age: int) -> str | None:
+    """Return the note's value if the note is at most `max_age` days old. If not, return None.
+
+    A note that is too old must also be forgotten, or the model will still be shown it.
+    """
+    ### BEGIN SOLUTION
+    ...  # the build takes this body from the package
+    ### END SOLUTION
+
+
+# %%
+check("06-fresh", recall_fresh)
+
+# %% [markdown] tags=["hints"]
+# 1. There are three cases: no note, an old note, and a fresh one. Take them in that order.
+# 2. Its age is `today - note["day"]`.
+
+# %% [markdown]
+# ## No secrets
+#
+# Whatever is in memory is sent to the model's provider, and a long-term note is sent at every step
+# of every later conversation. So passwords, keys and card numbers must never get in.
+#
+# ### Exercise 5: guard the door
+#
+# Write about six lines. `character.isdigit()` says whether a character is a digit.
+
+
+# %%
+def safe_to_keep(key: str, value: str) -> bool:
+    """Return False if this note looks like a secret, and True if not.
+
+    It looks like one if "password" is in the key or the value, with or without capitals.
+    It also does if the value holds 13 digits or more, whatever is between them.
+    """
+    ### BEGIN SOLUTION
+    ...  # the build takes this body from the package
+    ### END SOLUTION
+
+
+# %%
+check("06-secrets", safe_to_keep)
+
+# %% [markdown] tags=["hints"]
+# 1. Join the key and the value, and make that lower case before you look for the word.
+# 2. People type card numbers with spaces or dashes. Count the digits one by one.
+
+# %%
+is_safe = yours_or_ours("06-secrets", safe_to_keep)
+kept = LongTermMemory("my_files/06_notes.json")
+
+
+def save_note(topic: str, text: str) -> str:
+    """Save a note about the customer."""
+    if not is_safe(topic, text):
+        return "Not saved: that looks like a secret."
+    kept.remember(topic, text)
+    return "Saved."
+
+
+agent = Agent(model=connect("simulated"), tools=[save_note])
+print(agent.run("Save a note on 'card': '4111 1111 1111 1111'"))
+
+# %% [markdown]
+# The note was refused. A simple rule like this misses many secrets, though, and the number is still
+# in the conversation. The best defence is never to ask for one.
+#
+# **When is a file enough?** While there is one user, and all the notes fit in the context. With
+# many users writing at once, use a database. With thousands of notes, you need to search them and
+# show only a few: by words, as in the next lesson, or by meaning, which is called *vector search*.
+#
+# ## What a real model did
+#
+# SmolLM2 has the stale note, and it also has a tool that knows the truth. Which does it trust?
+
+# %%
+from agentlab import Scratchpad
+
+model = real_model("06-stale")
+for note in [None, "being packed"]:
+    notes = Scratchpad()
+    if note:
+        notes.remember("status of A101", note)
+    agent = Agent(
+        model=model,
+        instructions="You are ShopHelp.",
+        tools=[get_order_status],
+        memory=notes,
+        max_steps=3,
+    )
+    print("Notes:  ", notes.notes)
+    print(agent.run("What is the status of A101?"), end="\n\n")
+
+# %% [markdown]
+# With no note, the recorded model looked the order up. (It then got stuck repeating the call, as it
+# did in lesson 05.) With the stale note, it did not touch the tool, and gave the wrong answer in
+# one step. A wrong note is worse than no note.
+#
+# ## Takeaways
+#
+# - `remember` stores the model's reply first, and then one message for each result.
+# - Memory belongs to the agent. A new agent starts with none.
+# - The conversation, the scratchpad and long-term memory end at different times, so they stay
+#   apart.
+# - Notes go stale, and all of them are sent to the provider. Keep few, and keep no secrets.
+
+# %% [markdown] tags=["quiz"]
+# ## Test yourself
+#
+# **1.** An agent is comparing five prices, and needs to keep the cheapest so far. Where?
+#
+# - [ ] In long-term memory :: Tomorrow it would be a stale fact about a finished task.
+# - [ ] In the instructions :: Those are the same for every task.
+# - [x] On the scratchpad :: It is needed for this request only, and is cleared afterwards.
+
+# %% [markdown] tags=["quiz"]
+# **2.** An agent calls the same tool again and again, and Memory shows only the user's request.
+# Which part failed?
+#
+# - [ ] `model` :: It is shown the same context each time, so the same reply is reasonable.
+# - [x] `remember`, which stores nothing :: The result never reaches the next step.
+# - [ ] `execute` :: The tool ran. Its result was lost later.
+
+# %% [markdown]
+# ## The same part elsewhere
+#
+# | Framework | The conversation | Facts that last |
+# | :-- | :-- | :-- |
+# | OpenAI Agents SDK | a `Session`, such as `SQLiteSession` | your own tools |
+# | LangGraph | `messages` in the state, saved by a checkpointer | a `Store` |
+# | smolagents | `agent.memory`, a list of steps | your own tools |
+#
+# **Stretch.** Open `my_files/06_customer.json` in an editor, change the order, and ask again. Then
+# delete one of its quotation marks. What does the error tell you?

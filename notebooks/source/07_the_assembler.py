@@ -1,0 +1,373 @@
+# %% [markdown]
+# # 07. The assembler
+#
+# By the end of this lesson you can keep a long conversation inside a model's context window without
+# breaking it. It takes about 30 minutes, plus 15 for "Going deeper".
+#
+# ![The six parts of the agent loop, with the first, assemble, lit.](images/loop-assemble.svg)
+
+# %%
+from agentlab import Agent, Context, Memory, Message, connect, debug
+from agentlab.course import check, real_model, yours_or_ours
+from agentlab.course.shop import Shop, get_order_status
+
+# %% [markdown]
+# ## The obvious way to trim
+#
+# **Memory is a store. The context is a choice.** The **assembler** makes that choice at the start
+# of every step. It builds all that the model is shown, and nothing else adds to it.
+#
+# Memory keeps growing, so sooner or later something must be left out. This assembler shows the last
+# five messages.
+
+
+# %%
+def last_five(instructions: str, tools: dict, memory: Memory) -> Context:
+    schemas = [tool.schema for tool in tools.values()]
+    return Context(instructions, messages=memory.short_term.messages[-5:], tools=schemas)
+
+
+# %% [markdown] tags=["quiz"]
+# **Predict.** The customer asks about two orders, one after the other. Each question takes four
+# messages: request, call, result, answer. What goes wrong?
+#
+# - [ ] Nothing, since the second question needs only its own messages :: It does not need the old
+#   ones. But look at what is left of them.
+# - [ ] The model forgets the second request :: That is among the newest messages, so it stays.
+# - [x] The cut falls between a call and its result :: Step through the run to see where.
+
+# %%
+agent = Agent(model=connect("simulated"), tools=[get_order_status], assemble=last_five)
+debug([agent.run("Where is order A102?"), agent.run("Where is order A106?")])
+
+# %% [markdown]
+# ### Exercise 1: find the orphan
+#
+# Go to the error. In the Memory panel, some messages are marked **not shown**. How many?
+
+# %%
+not_shown = ...
+### BEGIN SOLUTION
+not_shown = 2
+### END SOLUTION
+
+# %%
+check("07-orphan", not_shown)
+
+# %% [markdown] tags=["hints"]
+# 1. Press `Next error`.
+# 2. Scroll to the top of the Memory panel. Messages that are not shown have a dashed border.
+
+# %% [markdown]
+# The call was cut, and its result was left as an **orphan**. The messages that an assembler shows
+# are called its **window**, and a window must not start just anywhere.
+#
+# ### Exercise 2: trim safely
+#
+# A user message is always a safe place to start: no call is waiting for its result there. Write
+# about five lines.
+
+
+# %%
+def trim(messages: list[Message], most: int) -> list[Message]:
+    """Return as many of the newest messages as fit in `most`, starting at a user message.
+
+    The latest user message and all that follows it always stay, even if that is more than `most`.
+    There is always at least one user message. Do not change the list that you are given.
+    """
+    ### BEGIN SOLUTION
+    ...  # the build takes this body from the package
+    ### END SOLUTION
+
+
+# %%
+check("07-trim", trim)
+
+# %% [markdown] tags=["hints"]
+# 1. First list the safe places: each position `i` where `messages[i].role == "user"`.
+# 2. Starting at `i` keeps `len(messages) - i` messages. Try the places from the oldest, and return
+#    `messages[i:]` for the first that fits.
+# 3. If none fits, start at the last of the places.
+
+# %%
+my_trim = yours_or_ours("07-trim", trim)
+
+
+def safe_five(instructions: str, tools: dict, memory: Memory) -> Context:
+    schemas = [tool.schema for tool in tools.values()]
+    return Context(instructions, messages=my_trim(memory.short_term.messages, 5), tools=schemas)
+
+
+agent = Agent(model=connect("simulated"), tools=[get_order_status], assemble=safe_five)
+[agent.run(f"Where is order {order_id}?").answer for order_id in ["A102", "A106"]]
+
+# %% [markdown]
+# ## Count tokens, not messages
+#
+# One message can be three words or three pages, so the real limit is in tokens. We supply
+# `window(messages, room)`. It is your `trim`, but it measures tokens, and it can also drop the
+# older steps of one very long task.
+#
+# Messages are not all that takes up room. The instructions, the tools and the notes from
+# `memory.notes()` do too. A context can tell you its size:
+
+# %%
+from agentlab.window import window
+
+Context("You are ShopHelp.", notes=["name: Asha"], tools=[get_order_status.schema]).tokens
+
+# %% [markdown]
+# ### Exercise 3: write the assembler
+#
+# Write about four lines. A `Context` cannot be changed once it is made, but `replace(context,
+# messages=...)` gives a copy with other messages. ([More in the
+# primer.](python_primer.ipynb#Dataclasses))
+
+# %%
+from dataclasses import replace
+
+
+def assemble(instructions: str, tools: dict, memory: Memory, token_limit: int = 3000) -> Context:
+    """Return a Context with the instructions, the notes, every tool's schema, and messages.
+
+    The messages get whatever room the other three leave within `token_limit`.
+    Also give the Context token_limit=token_limit, so that the debugger can draw the line.
+    """
+    ### BEGIN SOLUTION
+    ...  # the build takes this body from the package
+    ### END SOLUTION
+
+
+# %%
+check("07-assemble", assemble)
+
+# %% [markdown] tags=["hints"]
+# 1. First make a context with everything but the messages.
+# 2. The room that is left is `token_limit - context.tokens`.
+# 3. The messages to show are `window(memory.short_term.messages, room)`.
+
+# %% [markdown]
+# ## Drop it into an agent
+#
+# A limit of 200 tokens is tiny, so that you can watch it bite. `partial` fills in that argument in
+# advance.
+
+# %%
+from functools import partial
+
+my_assemble = yours_or_ours("07-assemble", assemble)
+agent = Agent(model=connect("simulated"), tools=[get_order_status])
+agent.assemble = partial(my_assemble, token_limit=200)
+requests = [
+    "My name is Asha.",
+    "Where is order A101?",
+    "Where is order A102?",
+    "Where is order A106?",
+]
+debug([agent.run(request) for request in [*requests, "What is my name?"]])
+
+# %% [markdown]
+# ### Exercise 4: when is the name lost?
+#
+# The name is in memory to the end, yet the model cannot give it. During which request, counting
+# from 1, is "My name is Asha" first **not shown**?
+
+# %%
+request_number = ...
+### BEGIN SOLUTION
+request_number = 4
+### END SOLUTION
+
+# %%
+check("07-lost", request_number)
+
+# %% [markdown] tags=["hints"]
+# 1. Press `Step »` again and again, and watch the bars reach the dashed line.
+# 2. Stop when the sentence first says that the assembler left messages out. The request's number is
+#    at the top.
+
+# %% [markdown]
+# ## What a window saves, and what it loses
+#
+# Below, one conversation of ten requests runs under three assemblers. The third keeps a **rolling
+# summary**: a short note, kept up to date, of what has left the window. Ours is written by a few
+# lines of code. In real agents a model usually writes it, at the cost of one more call.
+
+# %%
+from agentlab.course.explorers import WindowSlider
+
+WindowSlider()
+
+# %% [markdown]
+# ### Exercise 5: the price of a name
+#
+# What is the smallest window with which the plain `window` assembler still knows the name?
+
+# %%
+smallest_window = ...
+### BEGIN SOLUTION
+smallest_window = 27
+### END SOLUTION
+
+# %%
+check("07-window", smallest_window)
+
+# %% [markdown] tags=["hints"]
+# 1. Watch the answer in the row `window` as you move the slider.
+# 2. Click the slider's handle, and the arrow keys move it by one.
+
+# %% [markdown]
+# At that size the window saves almost nothing. With "send everything", each step is bigger than the
+# last, so the total curves upwards. A small window makes it a straight line, and the summary keeps
+# the name for a few tokens more.
+#
+# ## Break it on purpose
+#
+# Your assembler shows the notes. What if it forgot to?
+
+
+# %%
+def no_notes(instructions: str, tools: dict, memory: Memory) -> Context:
+    return replace(my_assemble(instructions, tools, memory), notes=[])
+
+
+for part in [my_assemble, no_notes]:
+    agent = Agent(model=connect("simulated"), assemble=part)
+    agent.memory.scratchpad.remember("name", "Asha")
+    print(agent.run("What is my name?").answer)
+
+# %% [markdown]
+# It looks like a fault in memory, but memory is fine. When an agent forgets, ask two questions:
+# *Was it stored?* and *Was it shown?*
+#
+# ## What a real model did
+#
+# A window can also hold too much. A model continues the pattern that it sees, so **a mistake left
+# in the window gets copied**. We wrote two bad answers into a conversation: they guess, and use no
+# tool. Then we asked SmolLM2 a new question, with those in the window and without.
+
+# %%
+from agentlab import assembler
+
+model = real_model("07-copied")
+for token_limit in [3000, 80]:
+    agent = Agent(
+        model=model, instructions="You are ShopHelp.", tools=[get_order_status], max_steps=2
+    )
+    agent.assemble = partial(assembler.assemble, token_limit=token_limit)
+    for order_id in ["A101", "A104"]:
+        agent.memory.short_term.add(
+            Message("user", f"Where is order {order_id}?"),
+            Message("assistant", f"Order {order_id} is probably on its way."),
+        )
+    run = agent.run("Where is order A105?")
+    print(f"Messages shown in step 1: {len(run.steps[0].context.messages)}\n{run}\n")
+
+# %% [markdown]
+# With the two guesses in its window, the recorded model guessed too, and got it wrong: A105 is
+# cancelled. With a window too small to hold them, it used the tool and got it right. Showing a
+# model less can make it better.
+#
+# ## Going deeper: choose the notes and the tools too
+#
+# With a thousand notes, you cannot show them all. **Retrieve** the few that this request needs. We
+# supply `keywords`, which keeps the words that carry meaning, cut to a short form.
+
+# %%
+from agentlab.models.guesswork import keywords
+
+keywords("Where do you deliver my parcels?"), keywords("parcel delivery: leave it at the door")
+
+# %% [markdown]
+# ### Exercise 6: notes on demand
+#
+# `set(a) & set(b)` gives what two lists have in common. `sorted(items, key=score, reverse=True)`
+# puts the items with the highest `score(item)` first. Write about five lines.
+
+
+# %%
+def relevant_notes(notes: list[str], request: str, most: int) -> list[str]:
+    """Return up to `most` notes, those that share the most keywords with the request first.
+
+    Never return a note that shares none.
+    """
+    ### BEGIN SOLUTION
+    ...  # the build takes this body from the package
+    ### END SOLUTION
+
+
+# %%
+check("07-notes", relevant_notes)
+
+# %% [markdown] tags=["hints"]
+# 1. Inside your function, define `score(note)`: the number of keywords that it shares with the
+#    request.
+# 2. Keep the notes whose score is above 0. Sort those, and only then take `[:most]`.
+
+# %% [markdown]
+# The list of tools is a choice as well. The parser rejects a call to a tool that was not offered,
+# so this choice is enforced. Here, `issue_refund` is offered only straight after a result from
+# another tool.
+
+# %%
+pick_notes = yours_or_ours("07-notes", relevant_notes)
+
+
+def choosy(instructions: str, tools: dict, memory: Memory) -> Context:
+    messages = memory.short_term.messages
+    has_checked = messages[-1].role == "tool" and not messages[-1].failed
+    allowed = {name: tool for name, tool in tools.items() if has_checked or name != "issue_refund"}
+    request = [message.text for message in messages if message.role == "user"][-1]
+    context = my_assemble(instructions, allowed, memory)
+    return replace(context, notes=pick_notes(memory.notes(), request, 2))
+
+
+# %%
+agent = Agent(
+    model=connect("simulated"), tools=[get_order_status, Shop().issue_refund], assemble=choosy
+)
+agent.memory.scratchpad.remember("refunds go to", "the gift card")
+agent.memory.scratchpad.remember("favourite colour", "green")
+run = agent.run("Check the status of order A101, then pay a refund.")
+for step in run.steps[:2]:
+    print([schema["name"] for schema in step.context.tools], list(step.context.notes))
+
+# %% [markdown]
+# ## Takeaways
+#
+# - Memory is a store, and the context is a choice. The model knows only what is chosen.
+# - A window starts at a user message, and keeps each call together with its results.
+# - A window makes a long conversation cheaper, and loses facts. Notes and summaries keep those that
+#   matter.
+# - You also choose which notes and which tools are shown.
+
+# %% [markdown] tags=["quiz"]
+# ## Test yourself
+#
+# **1.** An agent works in short chats. In long ones, the provider sometimes says "tool result
+# without a call". Where do you look?
+#
+# - [x] `assemble` :: Only long chats get trimmed, and the cut sometimes falls inside a pair.
+# - [ ] `remember` :: If it lost calls, short chats would fail too.
+# - [ ] `execute` :: The result exists. It is the call that is missing.
+
+# %% [markdown] tags=["quiz"]
+# **2.** With "send everything", a conversation becomes twice as long. What happens to the total
+# tokens?
+#
+# - [ ] They stay the same :: Every step sends the whole conversation again.
+# - [ ] They double :: There are twice as many steps, and the later ones are also bigger.
+# - [x] They grow to as much as four times :: Twice the steps, each up to twice the size.
+
+# %% [markdown]
+# ## The same part elsewhere
+#
+# | Framework | Where the context is chosen |
+# | :-- | :-- |
+# | OpenAI Agents SDK | `call_model_input_filter`, in the `RunConfig` |
+# | LangGraph | your own node, often with LangChain's `trim_messages` |
+# | smolagents | the agent's `write_memory_to_messages` method |
+#
+# **Stretch.** Write an assembler that keeps every message, but shows `(old result)` in place of the
+# text of each tool result from an earlier request. Why is that safe, when dropping those messages
+# is not?

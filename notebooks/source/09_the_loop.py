@@ -1,0 +1,403 @@
+# %% [markdown]
+# # 09. The loop
+#
+# You have written every part. By the end of this lesson you will have joined them into a whole
+# agent, and shown that it does just what `Agent` does. It takes about 30 minutes, plus 10 for
+# "Going deeper".
+#
+# ![The agent loop, with all six parts lit.](images/loop-all.svg)
+
+# %%
+from agentlab import (
+    Agent,
+    LongTermMemory,
+    Reply,
+    Run,
+    Stop,
+    ToolCall,
+    compare,
+    connect,
+    debug,
+    tool,
+)
+from agentlab.course import check, real_model, yours_or_ours
+from agentlab.course.shop import INSTRUCTIONS, find_order, get_order_status, get_refund_policy
+from agentlab.models import ScriptedModel
+from agentlab.records import Step
+
+# %% [markdown]
+# ## Six good parts, and no answer
+#
+# Here, each part gets exactly one turn.
+
+# %% [markdown] tags=["quiz"]
+# **Predict.** The request is *Can I return order A101?* All six parts work. Why is one turn each
+# not enough?
+#
+# - [ ] The model needs time to think :: It gets as long as it needs for each reply.
+# - [x] Nothing shows the result to the model :: A result is stored after the model's turn. Only the
+#   next time round can the model read it.
+# - [ ] Memory is empty at the start :: It holds the request, and that is enough to begin.
+
+# %%
+tools = [get_order_status, get_refund_policy]
+agent = Agent(model=connect("simulated"), instructions=INSTRUCTIONS, tools=tools, max_steps=1)
+debug(agent.run("Can I return order A101?"))
+
+# %% [markdown]
+# ### Exercise 1: what did it never learn?
+#
+# One of the two tools was never called. Which?
+
+# %%
+never_called = ...  # its name, in quotes
+### BEGIN SOLUTION
+never_called = "get_refund_policy"
+### END SOLUTION
+
+# %%
+check("09-never", never_called)
+
+# %% [markdown] tags=["hints"]
+# 1. Press `Next tool call`.
+# 2. The panel "Tool calls" lists the one that did run.
+
+# %% [markdown]
+# ## Bring your parts
+#
+# In lesson 01 you wrote a loop of ten lines that did everything in one place. One wrong name
+# crashed it. Now each job has a part of its own.
+#
+# The next cell takes the five parts from the package, where they are the same as the worked
+# solutions. To use your own, paste them under the imports, with the imports that they need.
+
+# %%
+from agentlab.assembler import assemble
+from agentlab.executor import execute, observe
+from agentlab.memory import remember
+from agentlab.parser import parse
+from agentlab.stop import should_stop
+
+# Paste your own parts here, if you like.
+
+# %% [markdown]
+# Today `Agent` is only a box that holds the four things and the parts. You will not use its `run`.
+
+
+# %%
+def shophelp(**changes: object) -> Agent:
+    """A fresh agent. Any named argument replaces the usual one."""
+    usual = {
+        "model": connect("simulated"),
+        "instructions": INSTRUCTIONS,
+        "tools": [get_order_status, get_refund_policy],
+        "assemble": assemble,
+        "parse": parse,
+        "execute": execute,
+        "remember": remember,
+        "should_stop": should_stop,
+    }
+    return Agent(**(usual | changes))
+
+
+# %% [markdown]
+# ### Exercise 2: one step
+#
+# Call five of the parts, each with what the earlier ones returned. Write about eleven lines.
+#
+# | Call | It returns |
+# | :-- | :-- |
+# | `agent.assemble(agent.instructions, agent.tools, agent.memory)` | a context |
+# | `agent.model(context)` | a reply |
+# | `agent.parse(reply, context)` | a decision, with `.calls` |
+# | `agent.execute(call, agent.tools)` | one observation |
+# | `make_step(agent, context, reply, decision, observations)` | a step (we supply this) |
+# | `agent.remember(agent.memory, step)` | nothing |
+
+# %%
+from agentlab.course.logbook import add_step, end_run, make_step, start_run
+
+
+def take_step(agent: Agent) -> Step:
+    """Assemble, ask the model, parse, execute each call, and remember. Return the step.
+
+    A call whose `.error` is set was rejected by the parser, and must not reach the executor.
+    It still needs a result: observe(call, call.error, "rejected").
+    """
+    ### BEGIN SOLUTION
+    ...  # the build takes this body from the package
+    ### END SOLUTION
+
+
+# %%
+check("09-step", take_step)
+
+# %% [markdown] tags=["hints"]
+# 1. The first three lines are the first three rows of the table.
+# 2. Then start `observations = []`, and loop over `decision.calls`. Add exactly one observation for
+#    each call, in one of two ways.
+# 3. After the loop, make the step, remember it, and return it.
+
+# %% [markdown]
+# ### Exercise 3: go round
+#
+# We supply the record-keeping, so that the debugger can open your runs. Write about seven lines.
+#
+# | Call | What it does |
+# | :-- | :-- |
+# | `start_run(agent, request)` | stores the request in memory, and returns an empty run |
+# | `add_step(run, step)` | adds a step to the run |
+# | `agent.should_stop(run, agent.budget)` | returns a `Stop`, or `None` |
+# | `end_run(run, stop)` | writes down why the run ended, and returns it |
+
+# %%
+from collections.abc import Callable
+
+
+def my_loop(agent: Agent, request: str, take_step: Callable) -> Run:
+    """Take steps until should_stop gives a reason, and return the ended run.
+
+    If it has given none after agent.max_steps steps, end with Stop("step_budget").
+    """
+    ### BEGIN SOLUTION
+    ...  # the build takes this body from the package
+    ### END SOLUTION
+
+
+# %%
+check("09-loop", my_loop)
+
+# %% [markdown] tags=["hints"]
+# 1. Start the run, then write `for _ in range(agent.max_steps):`.
+# 2. Inside: take a step and add it, and only then ask `should_stop`. If that gives a stop, `return
+#    end_run(run, stop)`.
+# 3. The last line, after the loop, ends the run with `Stop("step_budget")`.
+
+# %% [markdown]
+# ## Your agent
+#
+# Returning A101 takes a status call, a policy call and an answer.
+
+# %%
+one_step = yours_or_ours("09-step", take_step)
+loop = yours_or_ours("09-loop", my_loop)
+mine = loop(shophelp(), "Can I return order A101?", one_step)
+print(mine)
+
+# %% [markdown]
+# Is it really the same as the package's? `compare` looks at every context, reply, decision and
+# result.
+
+# %%
+compare(mine, shophelp().run("Can I return order A101?"))
+
+# %% [markdown]
+# That is all that an agent is. There is nothing else hidden inside.
+#
+# ### Exercise 4: teach it something new
+#
+# Customers ask *when* an order will come. Write the tool, in about seven lines. It should also keep
+# the order's ID in long-term memory, so that tomorrow the customer need not repeat it.
+#
+# `find_order(order_id)` returns the order, or raises an exception if there is none. An order has a
+# `.status`, and `.days` to wait if it is on its way.
+
+
+# %%
+def delivery_date(order_id: str, store: LongTermMemory) -> str:
+    """Say when the order will arrive, and remember its ID under the key "last order ID".
+
+    | The order                          | The sentence holds   |
+    | is "delivered" or "cancelled"      | that status          |
+    | has 0 days to wait                 | "today"              |
+    | has, say, 4 days to wait           | "in 4 days"          |
+
+    Let the exception for an unknown order go to the executor, and do not remember that ID.
+    """
+    ### BEGIN SOLUTION
+    ...  # the build takes this body from the package
+    ### END SOLUTION
+
+
+# %%
+check("09-delivery", delivery_date)
+
+# %% [markdown] tags=["hints"]
+# 1. Call `find_order` first. If it raises, the lines after it never run, so a wrong ID is never
+#    stored.
+# 2. Store the ID before any `return`: `store.remember("last order ID", order_id)`.
+# 3. Look at the status before the days. For a delivered order, `days` means something else.
+
+# %%
+find_date = yours_or_ours("09-delivery", delivery_date)
+store = LongTermMemory("my_files/09_customer.json")
+store.forget("last order ID")
+
+
+@tool
+def get_delivery_date(order_id: str) -> str:
+    """Find out when an order will arrive."""
+    return find_date(order_id, store)
+
+
+tools = [get_order_status, get_refund_policy, get_delivery_date]
+today = loop(shophelp(tools=tools, memory=store), "When will A102 arrive?", one_step)
+print(today.answer)
+
+# %% [markdown]
+# Now a new agent, with an empty conversation, gets a question that names no order.
+
+# %%
+debug(loop(shophelp(tools=tools, memory=store), "Where is my order?", one_step))
+
+# %% [markdown]
+# ### Exercise 5: how did it know?
+#
+# Look at what the model is shown in step 1. Under which label does `A102` appear?
+
+# %%
+label = ...  # in quotes
+### BEGIN SOLUTION
+label = "notes"
+### END SOLUTION
+
+# %%
+check("09-how", label)
+
+# %% [markdown] tags=["hints"]
+# 1. Press `Next` once.
+# 2. Read the bold words on the left of the panel "What the model is shown".
+
+# %% [markdown]
+# ## Break it on purpose
+#
+# The script that crashed your first loop no longer does. But what if the *model* fails? This script
+# runs out of replies, as a provider might go down.
+
+# %%
+script = [Reply(calls=[ToolCall("track_order", '{"order_id": "A102"}', id="call_1")])]
+print(loop(shophelp(model=ScriptedModel(*script, "Sorry.")), "Where is A102?", one_step))
+try:
+    loop(shophelp(model=ScriptedModel(*script)), "Where is A102?", one_step)
+except Exception as error:
+    print("\nYour loop crashed:", repr(error))
+
+# %% [markdown]
+# `Agent` would have ended that run as `model_error`. Its loop is yours, plus a few safeguards that
+# hold whichever parts you swap in:
+#
+# - A provider's failure, or Ctrl-C, leaves the run and the memory in good order.
+# - Every call gets an id of its own, and nothing runs from a reply that was cut off.
+# - A run can pause between any two parts, for a person's approval or for the live debugger.
+#
+# A larger **framework** adds more of the same kind: streaming, saved state, tracing, and adapters
+# for many providers. What stays yours in any of them is the instructions, the tools, what goes in
+# the context, when to stop, and finding out which part failed.
+#
+# ## What a real model did
+#
+# The same request and the same parts, with SmolLM2 as the model.
+
+# %%
+model = real_model("09-return")
+agent = Agent(
+    model=model, instructions=INSTRUCTIONS, tools=[get_order_status, get_refund_policy], max_steps=4
+)
+recorded = agent.run("Can I return order A101?")
+print(recorded)
+
+# %% [markdown]
+# Your loop would have done the same: the model read the policy three times, never looked at the
+# order, and was stopped. Every part that you wrote did its job, and the agent still failed. With a
+# model this small, correct parts are not enough. In lesson 15 you make them better, and measure
+# what that buys.
+#
+# ## Going deeper: test without the model
+#
+# Each part is a plain function, so you can test it alone. That is what `check` has been doing all
+# along. `assert` raises an exception if what follows it is false.
+
+# %%
+from agentlab import Context
+
+assert parse(Reply(text=""), Context()).answer is None
+assert execute(ToolCall("no_such_tool", {}), {}).failed
+print("Both parts passed.")
+
+# %% [markdown]
+# A saved run is a test too. After you change a tool, run the same calls again and see whether their
+# results are the same. That needs no model, and costs nothing. Do it only with tools that just
+# read.
+#
+# ### Exercise 6: replay the calls
+#
+# Write about six lines. `zip(step.decision.calls, step.observations)` gives each call with its
+# result.
+
+
+# %%
+def changed_calls(run: Run, tools: dict) -> list[ToolCall]:
+    """Execute each call of the run again, and return those whose result now has another text.
+
+    Skip the calls that the parser rejected: they never ran.
+    """
+    ### BEGIN SOLUTION
+    ...  # the build takes this body from the package
+    ### END SOLUTION
+
+
+# %%
+check("09-replay", changed_calls)
+
+# %% [markdown] tags=["hints"]
+# 1. You need two loops: over `run.steps`, and inside it over the pairs.
+# 2. For a call with no `.error`, compare `execute(call, tools).text` with the old result's `.text`.
+
+
+# %%
+def new_policy() -> str:
+    """Read the shop's rules on returns and refunds."""
+    return "A customer has 14 days after delivery to ask for a refund."
+
+
+find_changes = yours_or_ours("09-replay", changed_calls)
+new_tools = {"get_order_status": get_order_status, "get_refund_policy": tool(new_policy)}
+[str(call) for call in find_changes(mine, new_tools)]
+
+# %% [markdown]
+# ## Takeaways
+#
+# - The loop is six calls, in order, again and again. You have written all of it.
+# - A new ability is a new tool. The loop does not change.
+# - Small parts can be tested one at a time, with no model.
+# - A framework adds safeguards and plumbing. The choices that make an agent good stay yours.
+
+# %% [markdown] tags=["quiz"]
+# ## Test yourself
+#
+# **1.** Why does `remember` come before `should_stop`?
+#
+# - [ ] `should_stop` reads the messages in memory :: It reads the run.
+# - [ ] The order makes no difference :: Try it: the last step of every run would never be stored.
+# - [x] So that the answer is stored for the next request :: Otherwise a follow-up would find a
+#   question that was never answered.
+
+# %% [markdown] tags=["quiz"]
+# **2.** You move to a framework, and the agent picks the wrong tool. What do you look at first?
+#
+# - [x] What the model was shown :: Every framework has these six parts, under other names. Start
+#   with the context, and the descriptions in it.
+# - [ ] The framework's loop :: A loop does not choose tools.
+# - [ ] The tool's code :: The model has never seen it.
+
+# %% [markdown]
+# ## The same part elsewhere
+#
+# | Framework | The loop |
+# | :-- | :-- |
+# | OpenAI Agents SDK | `Runner.run` |
+# | LangGraph | a `StateGraph` with an edge from the tools back to the model |
+# | smolagents | `MultiStepAgent.run` |
+#
+# **Stretch.** Make your loop catch `ModelError`, and end the run with `Stop("model_error",
+# str(error))`. Then read the package's own loop: run `Agent._take_turn??` in a new cell.

@@ -1,0 +1,74 @@
+"""Each explorer, driven through its controls."""
+
+import pytest
+
+from agentlab.course import explorers
+from agentlab.course.explorers import (
+    BudgetSliders,
+    DescriptionEditor,
+    InstructionsBuilder,
+    ParserPlayground,
+    WindowSlider,
+)
+from agentlab.views.output import WIDGET_TYPE
+
+
+def test_the_description_editor_runs_the_model_on_what_is_typed():
+    editor = DescriptionEditor()
+    assert "2 of 4" in editor.result.value and "simulated" in editor.result.value
+    editor.lookup.value, editor.fetch.value = "Price, pay.", "Where, shipped."
+    assert "4 of 4" in editor.result.value
+    editor.lookup.value = editor.fetch.value = ""
+    assert "4 of 4" not in editor.result.value
+
+
+def test_the_builder_follows_its_switches_boxes_and_slider():
+    builder = InstructionsBuilder()
+    for name, switch in builder.switches.items():
+        switch.value = name == "rules"
+    builder.boxes["rules"].value, builder.steps.value = "<b>One\n\nTwo", 10
+    assert builder.instructions == "# Rules\n- <b>One\n- Two"
+    assert "60 for the task" in builder.result.value and "&lt;b&gt;One" in builder.result.value
+
+
+@pytest.mark.parametrize(
+    ("reply", "shown"),
+    [
+        ('{"name": "get_refund_policy", "arguments": {}}', "would run"),
+        ('{"name": "finish", "arguments": {"answer": "<i>"}}', "&lt;i&gt;"),
+        ('{"name": "track", "arguments": {}}', "no tool named"),
+        ("[" * 100_000, "Rejected"),
+        ("", "Rejected"),
+    ],
+    ids=range(5),
+)
+def test_the_playground_shows_the_parsers_decision(reply, shown):
+    playground = ParserPlayground()
+    playground.reply.value = reply
+    assert shown in playground.result.value
+
+
+def test_the_window_slider_changes_what_is_known_and_the_plot():
+    slider = WindowSlider()
+    chart = slider.chart.value
+    assert "I do not know" in slider.result.value
+    slider.size.value = 40
+    assert "I do not know" not in slider.result.value and slider.chart.value != chart
+
+
+def test_each_budget_slider_can_end_the_run():
+    sliders = BudgetSliders()
+    assert "token_budget" in sliders.result.value
+    sliders.tokens.value = 2000
+    assert "Answered in 4 steps" in sliders.result.value
+    sliders.cents.value = 5
+    assert "cost_budget" in sliders.result.value
+    sliders.steps.value = 1
+    assert "step_budget" in sliders.result.value
+
+
+@pytest.mark.parametrize("name", explorers.__all__)
+def test_a_saved_explorer_keeps_its_result(name):
+    explorer = getattr(explorers, name)()
+    data, _ = explorer._repr_mimebundle_()
+    assert WIDGET_TYPE in data and explorer.result.value in data["text/html"]
