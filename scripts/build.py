@@ -53,7 +53,7 @@ def read_lesson(source: Path) -> NotebookNode:
             if answer is not None:
                 raise ValueError(f"{source.name}: no check follows this answer:\n{answer.source}")
             answer = cell
-        elif answer is not None and (checked := CHECK.search(cell.source)):
+        elif checked := CHECK.search(cell.source):
             mark_exercise(checked[1], answer, cell)
             answer = None
     if answer is not None:
@@ -63,13 +63,14 @@ def read_lesson(source: Path) -> NotebookNode:
     return nbformat.v4.new_notebook(cells=cells, metadata=METADATA)
 
 
-def mark_exercise(exercise_id: str, answer: NotebookNode, test: NotebookNode) -> None:
-    if FROM_PACKAGE in answer.source:
-        answer.source = answer.source.replace(FROM_PACKAGE, body_of(exercise_id))
-    for cell, grade_id, is_test in [
-        (answer, f"{exercise_id}-answer", False),
-        (test, exercise_id, True),
-    ]:
+def mark_exercise(exercise_id: str, answer: NotebookNode | None, test: NotebookNode) -> None:
+    """With no answer cell, this is one more check of the answer before."""
+    cells = [(test, exercise_id, True)]
+    if answer is not None:
+        cells.append((answer, f"{exercise_id}-answer", False))
+        if FROM_PACKAGE in answer.source:
+            answer.source = answer.source.replace(FROM_PACKAGE, body_of(exercise_id))
+    for cell, grade_id, is_test in cells:
         cell.metadata["nbgrader"] = {
             "schema_version": 3,
             "grade_id": grade_id,

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from agentlab.course.linebudget import EndlessLoop, line_budget
+from agentlab.safeguards import PartError
 
 
 @dataclass(frozen=True)
@@ -47,6 +48,19 @@ def attempt(given: str, function: Callable[..., Any], *args: Any) -> Any:
         raise Wrong(advice, given, got=f"{type(error).__name__}: {error}") from None
 
 
+def attempt_inside(theirs: Any, given: str, work: Callable[[], Any]) -> Any:
+    """Like `attempt`, for work of ours, such as a whole run, that calls code from their module."""
+
+    def call() -> Any:
+        try:
+            return work()
+        except PartError as error:
+            raise error.__cause__ or error from None
+
+    call.__module__ = _module_of(theirs)
+    return attempt(given, call)
+
+
 def refusal(given: str, function: Callable[..., Any], *args: Any) -> str:
     """Call the learner's function where it should raise a ValueError, and return the message."""
 
@@ -56,8 +70,7 @@ def refusal(given: str, function: Callable[..., Any], *args: Any) -> str:
         except ValueError as error:
             return True, str(error)
 
-    call.__module__ = _module_of(function)
-    raised, outcome = attempt(given, call)
+    raised, outcome = attempt_inside(function, given, call)
     if not raised:
         advice = "Here your function must `raise` a ValueError, and not return."
         raise Wrong(advice, given, "a ValueError", f"it returned {outcome!r}")

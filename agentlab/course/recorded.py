@@ -14,7 +14,8 @@ def real_model(recording: str, *, recorded_only: bool = False) -> Model:
 
     `recorded_only` is for an exercise whose right answer depends on those very replies.
     """
-    if folder := os.environ.get("AGENTLAB_RECORD_TO"):  # set by scripts/record.py
+    folder = os.environ.get("AGENTLAB_RECORD_TO")  # set by scripts/record.py
+    if folder and recording[:2].isdigit():  # the ladder has a script of its own
         live = connect(os.environ["AGENTLAB_RECORD_FROM"], timeout=RECORDING_TIMEOUT)
         return _MustReply(record(live, Path(folder, f"{recording}.json")))
     if not recorded_only and source_of(model := connect()).kind == "live":

@@ -1,9 +1,12 @@
 """Lesson 04's examples: calls that a real model wrote as text, and a reply to mend."""
 
+from functools import partial
+
+from agentlab.agent import Agent
 from agentlab.course.recorded import real_model
 from agentlab.course.shop import get_order_status, get_refund_policy
-from agentlab.records import Context, Decision, Message, Reply
-from agentlab.text_protocol import parse_text
+from agentlab.records import Context, Decision, Message, Model, Reply
+from agentlab.text_protocol import assemble_text, parse_text
 
 PROMPT = """You act by writing JSON. Your tools: get_order_status(order_id), get_refund_policy().
 Example:
@@ -27,6 +30,14 @@ def real_replies() -> dict[str, str]:
         letter: model(Context(PROMPT, messages=[Message("user", request)])).text
         for letter, request in REQUESTS.items()
     }
+
+
+def json_action_agent(model: Model) -> Agent:
+    """No schema holds the model back here, so it is free to make mistakes."""
+    assemble = partial(assemble_text, constrain=False)
+    return Agent(
+        model=model, tools=[get_order_status], max_steps=3, assemble=assemble, parse=parse_text
+    )
 
 
 def problem_with(decision: Decision) -> str | None:

@@ -73,7 +73,8 @@ check("01-no-turn", missing_part)
 #
 # ## A model is a function
 #
-# It takes a **context**, which is everything that it is shown, and returns a **reply**.
+# It takes a **context**, which is everything that it is shown, and returns a **reply**. A real one
+# runs on a server, and the company that runs it is its **provider**.
 
 # %%
 model = connect("simulated")

@@ -80,8 +80,8 @@ get_order_status.schema
 # | `required` | a list of the arguments that may not be left out |
 # | `additionalProperties` | `False` means that no other argument is allowed |
 #
-# Some providers also take `"strict": True` beside the name. Their server then stops the model from
-# writing arguments that break the schema. agentlab asks for that whenever the schema allows it.
+# A schema only describes. But if you send `"strict": True` with it, some providers stop the model
+# from writing arguments that break it. agentlab asks for that whenever the schema allows it.
 #
 # ### Exercise 2: write one
 #
@@ -92,13 +92,13 @@ get_order_status.schema
 def convert_dollars(amount: float, currency: str, decimals: int = 2) -> str:
     """Convert an amount of dollars to another currency."""
     rates = {"EUR": 0.9, "INR": 85.0}
-    return f"{amount} dollars is {amount * rates[currency]:.{decimals}f} {currency}."
+    return f"{amount} dollars is {round(amount * rates[currency], decimals)} {currency}."
 
 
 # %% [markdown]
 # Write its `parameters`: the part of the schema that starts with `"type": "object"`. It must let
-# through every call that works, such as 4.5 dollars to `"EUR"`. It must keep out every call that
-# would crash.
+# through every call that works, such as 4.5 dollars to `"EUR"`. It must keep out an unknown
+# currency, a value of the wrong type, and a missing or extra argument.
 
 # %%
 parameters = ...  # a dict, about ten lines long
@@ -144,8 +144,8 @@ for name, hint, has_default in parameters_of(convert_dollars):
 #
 # ### Exercise 3: your own decorator
 #
-# Write `my_tool`, in about twelve lines. It builds the whole schema, stores it on the function with
-# `function.schema = ...`, and returns the function.
+# Write `my_tool`, in about fifteen lines. It builds the whole schema, stores it on the function
+# with `function.schema = ...`, and returns the function. (The hint `Callable` means "a function".)
 
 # %%
 from collections.abc import Callable
@@ -252,8 +252,10 @@ check("02-left-out", left_out)
 # Back to your colleague's tools. In this editor you can change their descriptions, and nothing
 # else. The table shows the model's first choice for four questions, as you type.
 #
-# Break it first: give both tools the same good description, so that they **overlap**. Then describe
-# each so that it says what the tool is for, and the other is not.
+# Describe each tool so that all four rows are right. The simulated model needs the customer's very
+# words, such as "shipped". A real one would understand "status".
+#
+# Then break it: copy one good description into both boxes, so that the tools **overlap**.
 
 # %%
 from agentlab.course.explorers import DescriptionEditor

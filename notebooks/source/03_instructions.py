@@ -8,7 +8,7 @@
 # model.](images/loop-assemble.svg)
 
 # %%
-from agentlab import Agent, Run, compare, connect, debug, hand_off, tool
+from agentlab import Agent, compare, connect, debug, hand_off, tool
 from agentlab.course import check, real_model, yours_or_ours
 from agentlab.course.shop import Order, Shop, find_order, get_order_status
 
@@ -75,15 +75,16 @@ SECTIONS
 # %% [markdown]
 # ### Exercise 2: one rule to a line
 #
-# Write `my_bullets`, in about three lines. `"\n".join(lines)` puts a line break between strings, and
-# `text.strip()` takes the spaces off both ends of one.
+# Write `my_bullets`, in about three lines. `"\n".join(lines)` puts a line break between strings,
+# and `text.strip()` takes the spaces off both ends of one. `isinstance(items, str)` says whether
+# `items` is a string.
 
 
 # %%
 def my_bullets(items: list[str]) -> str:
     """Put each item on a line of its own, after "- ". Leave out blank items.
 
-    my_bullets(["Be kind.", " ", "Be brief."]) gives "- Be kind." and "- Be brief."
+    my_bullets(["Be kind.", " ", "Be brief."]) gives one string of two lines.
     People forget the brackets, so my_bullets("Be kind.") must work too, as a list of one.
     """
     ### BEGIN SOLUTION
@@ -261,14 +262,17 @@ shop = Shop()
 @tool
 def issue_refund(order_id: str) -> str:
     """Pay a refund to the customer. Needs the order's ID."""
-    return problem_with(find_order(order_id)) or shop.issue_refund(order_id)
+    problem = problem_with(find_order(order_id))
+    if problem is not None:
+        return problem
+    return shop.issue_refund(order_id)
 
 
 print(Agent(model=connect(), tools=[issue_refund]).run("Can I get a refund for order A103?"))
 print("Refunds paid:", shop.refunds)
 
 # %% [markdown]
-# No instructions at all, and the money is safe.
+# No instructions at all, and the 7-day rule holds. (Lesson 13 deals with being asked twice.)
 #
 # ## What a real model did
 #
@@ -295,12 +299,12 @@ print(model)
 for (request, off), run in runs.items():
     if off == "nothing":
         print(f"\n{request}")
-    calls = [call.name for step in run.steps for call in step.decision.calls]
-    print(f"  {off + ' off':17} {calls} {run.answer or run.stop.reason}")
+    label = "all six" if off == "nothing" else f"no {off}"
+    print(f"  {label:17} {run.answer or 'No answer: ' + run.stop.reason}")
 
 # %% [markdown]
-# This is not the tidy result that you might hope for. With all six sections, the recorded model
-# kept looking the order up until its two steps ran out. It passed the furious customer to a person
+# This is not the tidy result that you might hope for. Asked where the order is, the recorded model
+# mostly kept looking it up until its two steps ran out. It passed the furious customer to a person
 # only once, with the *role* switched off. Without "when to stop", it made up a phone number. It
 # never promised a refund, but it did not give one useful answer either.
 #
@@ -353,12 +357,13 @@ for name, text in trials.items():
 # - [ ] In the description of the discount tool :: A description is text too.
 
 # %% [markdown] tags=["quiz"]
-# **2.** Your instructions are 500 tokens long, and a task takes 8 steps. How many tokens of
-# instructions do you pay for?
+# **2.** You add a rule, and the agent now handles the request that you tried. What next?
 #
-# - [ ] 500 :: The model keeps nothing from one step to the next.
-# - [ ] 1,000 :: They are not sent only at the start and the end.
-# - [x] 4,000 :: They are part of the context at each of the 8 steps.
+# - [ ] Nothing: the rule works :: It worked once, on one request.
+# - [ ] Add it a second time, at the end, to be sure :: That costs tokens at every step, and proves
+#   nothing.
+# - [x] Try the other requests again :: New wording can change replies that have nothing to do with
+#   it.
 
 # %% [markdown]
 # ## The same part elsewhere

@@ -88,9 +88,10 @@ for letter, text in real_replies().items():
 # %% [markdown]
 # ### Exercise 2: accept, or send back?
 #
-# Accept a reply only if it can mean **exactly one** call, to a tool that exists, with nothing else
-# said. Decoration does no harm. The three backticks in reply C are a **fence**, which marks code in
-# a chat.
+# This model was asked for one action at a time. So accept a reply only if it can mean **exactly
+# one** call, to a tool that exists, with nothing else said. A missing `"arguments"` means that
+# there are none. Decoration does no harm. The three backticks in reply C are a **fence**, which
+# marks code in a chat.
 #
 # A parser judges the form of a reply, and not whether the call is a good idea.
 
@@ -153,8 +154,8 @@ check("04-mend", mended)
 # ## Native calls need parsing too
 #
 # Most servers pick the calls out of the text for you, and put them in `reply.calls`. These are
-# **native** calls. But the name can still be made up, and the arguments are still text that may not
-# be JSON.
+# **native** calls, and one reply may hold several. But the name can still be made up, and the
+# arguments are still text that may not be JSON.
 #
 # We supply `read_object`. It returns a dict, or raises a `ValueError` that says what is wrong.
 
@@ -174,7 +175,8 @@ for text in ['{"order_id": "A102"}', '{"order_id": "A1', '["A102"]', '{"id": 1, 
 # A `ToolCall` cannot be changed, but `replace(call, error="...")` gives a changed copy. ([More in
 # the primer.](python_primer.ipynb#Dataclasses))
 #
-# The tools on offer are in `context.tools`, as schemas. Write about eight lines.
+# The tools on offer are in `context.tools`, as schemas. An error must be text, and `str(problem)`
+# gives an exception's message. Write about eight lines.
 
 # %%
 from dataclasses import replace
@@ -211,11 +213,14 @@ check("04-call", check_call)
 # | Name | What it is |
 # | :-- | :-- |
 # | `read_call(call, context)` | the package's answer to Exercise 4 |
-# | `without_thinking(text)` | the text, without the `<think>...</think>` notes that some models start with |
-# | `looks_like_a_call(text)` | `True` if a call has been left in the text |
+# | `without_thinking(text)` | the text, without any `<think>...</think>` notes at its start |
+# | `looks_like_a_call(text)` | `True` if the text holds a JSON action or `<tool_call>` tags |
 # | `UNFINISHED[finish]`, `EMPTY`, `CALL_IN_TEXT` | error messages. You may write your own. |
 #
 # Write about ten lines. Think about which test must come first.
+#
+# (A parser knows only the forms that it was written for. This one is for native calls, so it would
+# not notice our home-made `CALL`. That is one reason not to invent a format.)
 
 # %%
 from agentlab.parser import (
@@ -317,15 +322,13 @@ print(agent.run("Has A103 been refunded?"))
 # ## What a real model did
 #
 # Does feedback help a real model? Here is the tempting request B again, inside an agent that speaks
-# in JSON actions. The action `finish` gives the answer.
+# in JSON actions. It uses the package's assembler and parser for that format, and the action
+# `finish` gives the answer.
 
 # %%
-from functools import partial
+from agentlab.course.replies import json_action_agent
 
-from agentlab.text_protocol import assemble_text, parse_text
-
-agent = Agent(model=real_model("04-feedback"), tools=[get_order_status], max_steps=3)
-agent.assemble, agent.parse = partial(assemble_text, constrain=False), parse_text
+agent = json_action_agent(real_model("04-feedback"))
 print(agent.run(REQUESTS["B"]))
 
 # %% [markdown]

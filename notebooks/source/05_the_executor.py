@@ -62,10 +62,11 @@ check("05-crash", exception_name)
 # %% [markdown]
 # ## Five jobs
 #
-# Every side effect of an agent happens in the executor, so it has to be careful.
+# Whatever an agent changes in the world, it changes in the executor, so it has to be careful.
 #
-# **1. Validate.** The parser made sure that the arguments are a dict. `validate` checks them
-# against the schema. It accepts what can only mean one thing, and raises an exception for the rest.
+# **1. Validate.** The parser made sure that the arguments are a dict. Every tool has a `.validate`,
+# which checks them against the schema. It accepts what can only mean one thing, and raises an
+# exception for the rest.
 
 
 # %%
@@ -84,8 +85,9 @@ except ValueError as error:
     print(error)
 
 # %% [markdown]
-# **2. Run**, and **3. time out.** `run` calls the function. If the tool has a `timeout` in seconds
-# and takes longer, `run` stops waiting and raises `ToolTimeout`.
+# **2. Run**, and **3. time out.** A tool's `.run` takes the dict that `.validate` returned, and
+# calls the function. If the tool has a `timeout` in seconds and takes longer, `.run` stops waiting
+# and raises `ToolTimeout`.
 
 # %%
 import time
@@ -112,7 +114,8 @@ except ToolTimeout as error:
 # ### Exercise 2: cut it, and say so
 #
 # A model that does not know a result was cut will believe that it has seen everything. Write about
-# three lines.
+# three lines. `text[:3]` is a **slice**: the first three characters. ([More in the
+# primer.](python_primer.ipynb#Slices))
 
 
 # %%
@@ -136,14 +139,14 @@ check("05-shorten", shorten)
 
 # %% [markdown]
 # The package's `observe` does the same at 2,000 characters, and makes the observation. It takes a
-# result of any type, and a **status**.
+# result of any type, and a **status**. Any status but `"ok"` counts as `.failed`.
 
 # %%
 from agentlab.executor import observe
 
 call = ToolCall("get_wrap_price", {"items": 4}, id="call_1")
-print(observe(call, {"price": 8}))
-print(observe(call, "Out of paper.", "error"))
+for result in [observe(call, {"price": 8}), observe(call, "Out of paper.", "error")]:
+    print(result.call_id, result.status, result.failed, result.text, sep=" | ")
 
 # %% [markdown]
 # **5. Log.** `Agent` keeps each observation in the run, with the whole result. That log is what the
@@ -151,7 +154,8 @@ print(observe(call, "Out of paper.", "error"))
 #
 # ### Exercise 3: write the executor
 #
-# The rule is: **whatever goes wrong becomes an observation**. Write about ten lines.
+# The rule is: **whatever goes wrong becomes an observation**. Write about ten lines, with
+# `tool.validate(a_dict)`, `tool.run(a_dict)` and `observe(call, result, status)`.
 #
 # A `try` can have several `except` blocks, and the first that fits is used. `except Exception as
 # error` fits nearly everything, and `str(error)` is the message. ([More in the

@@ -76,8 +76,8 @@ check("06-missing", missing_role)
 # | if there is a `step.decision.error` | a `feedback` message with that error as its text |
 #
 # The calls come from the decision, because the loop has made sure that each of those has an id.
-# Also give the `assistant` message `echo=step.reply.echo`: some providers need to see their own
-# private notes again.
+# Also give the `assistant` message `echo=step.reply.echo`: that holds data of their own which some
+# providers need to see again.
 
 
 # %%
@@ -183,11 +183,12 @@ print("Notes left afterwards:", memory.notes())
 # and edit it.
 #
 # Now prove that it lasts. Choose **Kernel > Restart Kernel**, which wipes every variable, and then
-# run the next cell. It imports all that the rest of the lesson needs.
+# run the next cell. It imports all that the rest of the lesson needs. (To go back to an earlier
+# exercise, run the first cell again.)
 
 # %%
 from agentlab import Agent, LongTermMemory, connect
-from agentlab.course import check, real_model, yours_or_ours  # noqa: F811
+from agentlab.course import check, real_model, yours_or_ours
 from agentlab.course.shop import get_order_status
 
 store = LongTermMemory("my_files/06_customer.json")

@@ -18,7 +18,7 @@ from agentlab.course.shop import Shop, get_order_status
 # of every step. It builds all that the model is shown, and nothing else adds to it.
 #
 # Memory keeps growing, so sooner or later something must be left out. This assembler shows the last
-# five messages.
+# five messages, with the slice `[-5:]`. ([More in the primer.](python_primer.ipynb#Slices))
 
 
 # %%
@@ -108,8 +108,8 @@ agent = Agent(model=connect("simulated"), tools=[get_order_status], assemble=saf
 # `window(messages, room)`. It is your `trim`, but it measures tokens, and it can also drop the
 # older steps of one very long task.
 #
-# Messages are not all that takes up room. The instructions, the tools and the notes from
-# `memory.notes()` do too. A context can tell you its size:
+# Messages are not all that takes up room. The instructions, the tools and the notes do too.
+# (`memory.notes()` gives those as lines of text.) A context can tell you its size:
 
 # %%
 from agentlab.window import window
@@ -119,9 +119,9 @@ Context("You are ShopHelp.", notes=["name: Asha"], tools=[get_order_status.schem
 # %% [markdown]
 # ### Exercise 3: write the assembler
 #
-# Write about four lines. A `Context` cannot be changed once it is made, but `replace(context,
-# messages=...)` gives a copy with other messages. ([More in the
-# primer.](python_primer.ipynb#Dataclasses))
+# Write about four lines. The stored messages are in `memory.short_term.messages`. A `Context`
+# cannot be changed once it is made, but `replace(context, messages=...)` gives a copy with other
+# messages. ([More in the primer.](python_primer.ipynb#Dataclasses))
 
 # %%
 from dataclasses import replace
@@ -276,13 +276,14 @@ for token_limit in [3000, 80]:
 # %%
 from agentlab.models.guesswork import keywords
 
-keywords("Where do you deliver my parcels?"), keywords("parcel delivery: leave it at the door")
+keywords("Can you deliver my parcels?"), keywords("parcel delivery: leave it at the door")
 
 # %% [markdown]
 # ### Exercise 6: notes on demand
 #
 # `set(a) & set(b)` gives what two lists have in common. `sorted(items, key=score, reverse=True)`
-# puts the items with the highest `score(item)` first. Write about five lines.
+# puts the items with the highest `score(item)` first. `score` is a function that returns a number,
+# and you can define it inside your own. Write about five lines.
 
 
 # %%

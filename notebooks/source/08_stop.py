@@ -87,7 +87,8 @@ call.name, call.arguments, call.id, result.text
 
 # %% [markdown]
 # An agent that checks a parcel three times and sees it move is not stuck. Nor is one that tries
-# three different searches. Write about eight lines.
+# three different searches. A step may hold several calls, and `steps[-3:]` gives the last three
+# steps. Write about eight lines.
 
 
 # %%
@@ -144,11 +145,12 @@ check("08-budget", my_over_budget)
 # %% [markdown]
 # ### Exercise 4: write `should_stop`
 #
-# Now put the rules together. More than one can be true at once, so **the order matters**. Which
-# should win when the model answers on the very step that uses up the budget?
+# Now put the rules together. More than one can be true at once, so **the order matters**. Give each
+# `Stop` but the first a detail, too.
 #
 # We supply two counters. `failing_streak(steps)` is how many of the last steps in a row gave only
-# errors. `repeating_streak(steps)` is your detector, as a count. Write about twelve lines.
+# errors. `repeating_streak(steps)` is your detector, as a count. `zip(step.decision.calls,
+# step.observations)` gives each call with its result. Write about twelve lines.
 
 # %%
 from agentlab.stop import PATIENCE, failing_streak, over_budget, repeating_streak

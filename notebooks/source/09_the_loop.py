@@ -97,7 +97,8 @@ def shophelp(**changes: object) -> Agent:
         "remember": remember,
         "should_stop": should_stop,
     }
-    return Agent(**(usual | changes))
+    usual.update(changes)
+    return Agent(**usual)
 
 
 # %% [markdown]
@@ -146,7 +147,7 @@ check("09-step", take_step)
 # | Call | What it does |
 # | :-- | :-- |
 # | `start_run(agent, request)` | stores the request in memory, and returns an empty run |
-# | `add_step(run, step)` | adds a step to the run |
+# | `add_step(run, step)` | adds a step to the run, and returns nothing |
 # | `agent.should_stop(run, agent.budget)` | returns a `Stop`, or `None` |
 # | `end_run(run, stop)` | writes down why the run ended, and returns it |
 
@@ -186,13 +187,13 @@ print(mine)
 
 # %% [markdown]
 # Is it really the same as the package's? `compare` looks at every context, reply, decision and
-# result.
+# result. It ignores only ids and timings.
 
 # %%
 compare(mine, shophelp().run("Can I return order A101?"))
 
 # %% [markdown]
-# That is all that an agent is. There is nothing else hidden inside.
+# That is an agent. What `Agent` adds is a few safeguards, which you will meet below.
 #
 # ### Exercise 4: teach it something new
 #
@@ -290,9 +291,9 @@ except Exception as error:
 # - Every call gets an id of its own, and nothing runs from a reply that was cut off.
 # - A run can pause between any two parts, for a person's approval or for the live debugger.
 #
-# A larger **framework** adds more of the same kind: streaming, saved state, tracing, and adapters
-# for many providers. What stays yours in any of them is the instructions, the tools, what goes in
-# the context, when to stop, and finding out which part failed.
+# A larger **framework** adds more of the same kind: replies that appear word by word, runs that
+# survive a restart, and logs for a whole team. What stays yours in any of them is the instructions,
+# the tools, what goes in the context, when to stop, and finding out which part failed.
 #
 # ## What a real model did
 #
@@ -399,5 +400,6 @@ new_tools = {"get_order_status": get_order_status, "get_refund_policy": tool(new
 # | LangGraph | a `StateGraph` with an edge from the tools back to the model |
 # | smolagents | `MultiStepAgent.run` |
 #
-# **Stretch.** Make your loop catch `ModelError`, and end the run with `Stop("model_error",
-# str(error))`. Then read the package's own loop: run `Agent._take_turn??` in a new cell.
+# **Stretch.** Import `ModelError` from `agentlab`. Make your loop catch it, and end the run with
+# `Stop("model_error", str(error))`. Then read the package's own loop: in Jupyter,
+# `Agent._take_turn??` shows its code.

@@ -10,6 +10,7 @@
 # | **run** | all that came of one request | trace, trajectory, episode | 00 |
 # | **step** | one reply, and what came of it | turn, iteration | 00 |
 # | **model** | a function from a context to a reply | brain, LLM, policy | 01 |
+# | **provider** | whoever runs the model's server | vendor, API | 01 |
 # | **context** | all that the model is shown in one step | prompt, input | 01 |
 # | **context window** | the most that a model can read | context length | 01 |
 # | **token** | a piece of text, about four letters long | | 01 |
@@ -31,6 +32,8 @@
 # | **stop** | the rules that end a run | termination condition | 08 |
 # | **budget** | a limit on tokens, money or time | usage limit | 08 |
 # | **handoff** | passing the task to a person | escalation | 08 |
+# | **adapter** | translates to and from a server's format | client, integration | 10 |
+# | **task** | a request, and what must be true afterwards | test case, eval | 15 |
 # | **fork** | a run that goes on from an edited past | time travel, branch | 00 |
 #
 # Some words mean something else elsewhere. In the OpenAI Agents SDK, a *handoff* passes the task to

@@ -46,6 +46,16 @@ repeat("hi")
 #
 # A bar means "or": `str | None` is a string, or `None`.
 #
+# ## Slices
+#
+# A **slice** takes part of a list or a string. `[start:end]` goes up to `end`, but leaves it out. A
+# negative number counts from the back.
+
+# %%
+letters = "abcdefg"
+letters[:3], letters[3:], letters[-2:], letters[-1]
+
+# %% [markdown]
 # ## Comprehensions
 #
 # A **comprehension** builds a list or a dict in one line. These two cells do the same.

@@ -73,5 +73,8 @@ SLIPS = {"raise KeyError('oops')": "raised an error", "while True: pass": "never
 @pytest.mark.parametrize("name", FUNCTIONS)
 @pytest.mark.parametrize(("body", "advice"), SLIPS.items())
 def test_raising_looping_and_not_returning_are_explained(name, body, advice):
-    found = verdict(name, CELLS[name]["stub"].replace("raise NotImplementedError", body))
+    def slip(solution):
+        return solution[1] + body if solution[1] else solution[0]
+
+    found = verdict(name, build.SOLUTION.sub(slip, CELLS[name]["solution"]))
     assert found.result == "wrong" and advice in found.message, found

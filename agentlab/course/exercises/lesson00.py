@@ -5,7 +5,7 @@ import re
 from typing import Any
 
 from agentlab.agent import Agent
-from agentlab.course.exercise import Exercise, Wrong, attempt, expect, question
+from agentlab.course.exercise import Exercise, Wrong, attempt, attempt_inside, expect, question
 from agentlab.course.shop import STOCK
 from agentlab.models import SimulatedModel
 from agentlab.tools import Tool, tool
@@ -76,11 +76,7 @@ def _test_own_tool(function: Any, request: Any) -> None:
         advice = "The values in your question do not fit your tool's type hints."
         raise Wrong(advice, request, got=f"{call}: {error}") from None
 
-    def run_theirs() -> Any:
-        return theirs.run(arguments)
-
-    run_theirs.__module__ = theirs.function.__module__
-    if attempt(str(call), run_theirs) is None:
+    if attempt_inside(theirs.function, str(call), lambda: theirs.run(arguments)) is None:
         advice = "Your tool returned None. The model sees only what it returns, not what it prints."
         raise Wrong(advice, str(call))
 

@@ -52,7 +52,11 @@ def _check_parameters(given: str, schema: Any, types: dict[str, str], required: 
         advice = (
             f"`{name}` needs a dict with the right `type`. Use JSON's names for types, as text."
         )
-        need(kind, about.get("type") if isinstance(about, dict) else [about], advice)
+        need(
+            {"type": kind},
+            {"type": about.get("type")} if isinstance(about, dict) else about,
+            advice,
+        )
     listed = schema.get("required", [])
     advice = "`required` is a list of exactly the parameters that have no default."
     need(sorted(required), sorted(listed, key=str) if isinstance(listed, list) else listed, advice)

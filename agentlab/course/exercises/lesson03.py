@@ -10,7 +10,8 @@ from agentlab.instructions import build_instructions, bullets
 from agentlab.records import estimate_tokens
 
 EACH_STEP = estimate_tokens(build_instructions(**SECTIONS))
-WITHOUT_RULES = estimate_tokens(build_instructions(**dict(SECTIONS, rules=[])))
+NO_RULES = {name: text for name, text in SECTIONS.items() if name != "rules"}
+WITHOUT_RULES = estimate_tokens(build_instructions(**NO_RULES))
 
 
 def refund_problem(order: Any) -> str | None:
@@ -26,7 +27,7 @@ def _test_bullets(theirs: Any) -> None:
         (
             (["Be kind.", "Be brief."],),
             "- Be kind.\n- Be brief.",
-            "Put line breaks between items only.",
+            "Return one string, with line breaks between the items only.",
         ),
         ((["Be kind.", " ", ""],), "- Be kind.", "Leave out blank items. Spaces alone are blank."),
         (([],), "", "With no items, the result is an empty string."),

@@ -69,6 +69,8 @@ def _test_call(theirs: Any) -> None:
         (GOOD.name, '["A102"]', "not an object", "Use `read_object`, which also refuses a list."),
     ]:
         given, got = checked(name, text)
+        if not isinstance(got.error, str | None):
+            raise Wrong("An error must be text: use `str(...)`.", given, got=repr(got.error))
         if words not in str(got.error):
             raise Wrong(advice, given, f"an error that holds {words!r}", f"error={got.error!r}")
 
@@ -92,6 +94,7 @@ def _test_parse(theirs: Any) -> None:
             "A reply with calls is not an answer, even if it has text.",
         ),
         (Reply("<think>Hm.</think>Yes."), "The answer is the text without the thinking."),
+        (Reply("<think><tool_call>?</think>No."), "Look for a call only once the thinking is off."),
         (Reply(""), "An empty reply is an error, not an answer."),
         (Reply("<think>Hm.</think>"), "Take the thinking off first. Nothing is left here."),
         (

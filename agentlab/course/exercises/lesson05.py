@@ -59,7 +59,13 @@ def _test_execute(theirs: Any) -> None:
 
     tools = tool_table([double, broken, tool(timeout=0.01)(slow)])
     cases: list[tuple[str, dict[str, Any], str, str, str]] = [
-        ("double", {"n": 4}, "ok", "8", "Run the tool, and observe its result."),
+        (
+            "double",
+            {"n": 4},
+            "ok",
+            "8",
+            "This call should work. If your own code raised, its error is under Got.",
+        ),
         (
             "double",
             {"n": "4"},
@@ -106,6 +112,8 @@ def _test_operate(theirs: Any) -> None:
         (("*", 3, 0), 0, "Multiplying by zero is allowed."),
     ]
     each_case("operate", theirs, cases)
+    if {"eval", "exec"} & set(getattr(getattr(theirs, "__code__", None), "co_names", ())):
+        raise Wrong("Do it without `eval`. One slip in the test before it would run any code.")
     for symbol in ("**", "%"):
         given = f"operate({symbol!r}, 2, 3)"
         if symbol not in (message := refusal(given, theirs, symbol, 2, 3)):

@@ -61,6 +61,10 @@ def _test_trim(theirs: Any) -> None:
         if messages != _conversation(3):
             raise Wrong("You changed the list itself, and that is memory. Return a new one.", given)
         expect(given, _texts(trim(messages, most)), _texts(got), advice)
+    repeated = [Message("user", "yes"), Message("assistant", "ok")] * 3
+    given = f"trim({_texts(repeated)}, 2)"
+    advice = "Two messages can be equal, so `.index` may find an earlier one. Count positions."
+    expect(given, ["yes", "ok"], _texts(attempt(given, theirs, repeated, 2) or []), advice)
 
 
 def _test_assemble(theirs: Any) -> None:
@@ -93,6 +97,11 @@ def _test_notes(theirs: Any) -> None:
             "Compare keywords, and put the best first.",
         ),
         ((notes, "Deliver my parcel", 1), notes[2:], "Sort first, and then keep only `most`."),
+        (
+            (notes[::2], "Deliver my green parcel", 1),
+            notes[2:],
+            "Score by how many are shared: `len`.",
+        ),
         ((notes, "Hello", 2), [], "When nothing matches, return an empty list."),
     ]
     each_case("relevant_notes", theirs, cases)

@@ -23,6 +23,7 @@ from agentlab.run import Run
 from agentlab.stop import over_budget, should_stop
 
 Action = tuple[str, str, str, Status]  # a tool's name, its argument, its result and its status
+Move = Action | list[Action] | str  # one step: a call, several calls, or an answer
 SEARCH: Action = ("search", "gifts", "No results.", "ok")
 DOWN: Action = ("search", "gifts", "It is down.", "error")
 
@@ -38,8 +39,8 @@ def is_repeating(steps: Sequence[Step]) -> bool:
     return len(recent) == 3 and recent[0] == recent[1] == recent[2]
 
 
-def _run(*actions: Action | str) -> tuple[str, Run]:
-    """A made-up run, described. A string is an answer. Each step takes 100 tokens and 1 s."""
+def _run(*actions: Move) -> tuple[str, Run]:
+    """A made-up run, and its description. Each step takes 100 tokens and 1 s."""
     run, lines = Run("A request.", 10), []
     for number, action in enumerate(actions, 1):
         step = Step(
@@ -47,18 +48,20 @@ def _run(*actions: Action | str) -> tuple[str, Run]:
         )
         if isinstance(action, str):
             run.trace.append(replace(step, decision=Decision(answer=action)))
-        else:
-            call = ToolCall(action[0], {"text": action[1]}, f"call_{number}")
-            seen = Observation(call.id, action[2], action[3])
-            run.trace.append(replace(step, decision=Decision([call]), observations=[seen]))
-        said = f"the answer {action!r}" if isinstance(action, str) else f"{call} -> {seen}"
-        lines.append(f"Step {number}: {said}")
+            lines.append(f"Step {number}: the answer {action!r}")
+            continue
+        calls, results = [], []
+        for name, argument, text, status in action if isinstance(action, list) else [action]:
+            calls.append(ToolCall(name, {"text": argument}, f"call_{len(lines) + 1}"))
+            results.append(Observation(calls[-1].id, text, status))
+            lines.append(f"Step {number}: {calls[-1]} -> {results[-1]}")
+        run.trace.append(replace(step, decision=Decision(calls), observations=results))
     return "\n".join(lines), run
 
 
 def _test_repeating(theirs: Any) -> None:
     other: Action = ("search", "cards", "No results.", "ok")
-    cases: list[tuple[Sequence[Action | str], bool, str]] = [
+    cases: list[tuple[Sequence[Move], bool, str]] = [
         ([SEARCH] * 3, True, "These are repeats. Do not compare the ids, which always differ."),
         ([SEARCH] * 2, False, "It takes three steps to be stuck."),
         ([other, *[SEARCH] * 3], True, "Look at the last three steps only."),
@@ -69,6 +72,7 @@ def _test_repeating(theirs: Any) -> None:
             False,
             "Compare the results too.",
         ),
+        ([[SEARCH, SEARCH]] * 2 + [[SEARCH, other]], False, "Compare every call of a step."),
         (["Hi"] * 3, False, "Steps with no calls are not repeats."),
     ]
     for actions, expected, advice in cases:
@@ -78,7 +82,7 @@ def _test_repeating(theirs: Any) -> None:
 
 
 def _expect_stop(
-    theirs: Any, actions: Sequence[Action | str], budget: Budget, reason: str | None, advice: str
+    theirs: Any, actions: Sequence[Move], budget: Budget, reason: str | None, advice: str
 ) -> Any:
     given, run = _run(*actions)
     limits = {name: getattr(budget, name) for name in ("tokens", "cost", "seconds")}
@@ -104,8 +108,10 @@ def _test_budget(theirs: Any) -> None:
         (replace(prices, tokens=201, cost=3, seconds=3), None, "No limit has been reached yet."),
         (Budget(tokens=200), "token_budget", "A limit that is exactly reached is used up."),
         (Budget(tokens=0), "token_budget", "A limit of 0 is a limit. Test with `is not None`."),
-        (replace(prices, tokens=999, cost=2), "cost_budget", "Check the cost too."),
-        (Budget(tokens=999, seconds=2), "time_budget", "Check the time too."),
+        (replace(prices, tokens=999, cost=2), "cost_budget", "The cost has reached its limit."),
+        (replace(prices, cost=0), "cost_budget", "A limit of 0 is a limit, for cost too."),
+        (Budget(seconds=0), "time_budget", "A limit of 0 is a limit, for time too."),
+        (Budget(tokens=999, seconds=2), "time_budget", "The time has exactly reached its limit."),
     ]
     for budget, reason, advice in cases:
         stop = _expect_stop(theirs, [SEARCH, DOWN], budget, reason, advice)
@@ -115,7 +121,7 @@ def _test_budget(theirs: Any) -> None:
 
 def _test_stop(theirs: Any) -> None:
     free, spent = Budget(), Budget(tokens=50)
-    cases: list[tuple[Sequence[Action | str], Budget, str | None, str]] = [
+    cases: list[tuple[Sequence[Move], Budget, str | None, str]] = [
         ([SEARCH, "Yes."], free, "answered", "The last step has an answer, so return a Stop."),
         ([SEARCH, DOWN], free, None, "No rule applies here, so return None."),
         (["Yes."], spent, "answered", "An answer wins over a spent budget. Check for it first."),
@@ -126,13 +132,21 @@ def _test_stop(theirs: Any) -> None:
             None,
             "A `hand_off` that failed does not count.",
         ),
+        (
+            [[SEARCH, ("hand_off", "", "Yes.", "ok")]],
+            free,
+            "handoff",
+            "Look at every call of the step.",
+        ),
         ([DOWN] * 3, free, "handoff", "Three steps of errors are a handoff, even if they repeat."),
         ([SEARCH] * 3, free, "repeating", "Three steps were the same."),
         ([SEARCH] * 2, free, None, "Two steps are not enough to give up."),
         ([SEARCH], spent, "token_budget", "Last of all, return what `over_budget` returns."),
     ]
     for case in cases:
-        _expect_stop(theirs, *case)
+        stop = _expect_stop(theirs, *case)
+        if stop and stop.reason != "answered" and not stop.detail:
+            raise Wrong(f"Say why, for a person to read: `Stop({stop.reason!r}, 'a sentence')`.")
 
 
 def _bill(steps: int, answer: Any) -> None:

@@ -84,7 +84,7 @@ def _test_step(theirs: Any) -> None:
         for name in ("assemble", "model", "parse", "execute", "remember"):
             setattr(agent, name, _logged(name, getattr(agent, name), called))
         returned(Step, given, step := attempt(given, theirs, agent))
-        advice = "Every call needs one observation. A rejected call gets it from `observe`."
+        advice = "Every call in `decision.calls` needs one observation. A rejected call too."
         expect(given, statuses, [seen.status for seen in step.observations], advice)
         order = ["assemble", "model", "parse", *["execute"] * statuses.count("ok"), "remember"]
         advice = "Call the agent's own parts, as in `agent.parse(...)`, in this order."
@@ -176,15 +176,26 @@ def _test_replay(theirs: Any) -> None:
     run = _agent(Reply(calls=[STATUS]), Reply(calls=[UNKNOWN, POLICY]), "Done.").run("Go.")
     same = tool_table([get_order_status, get_refund_policy])
     cases = [
-        ("the same tools", same, [], "Compare the texts, and skip the call that was rejected."),
         (
+            run,
+            "the same tools",
+            same,
+            [],
+            "Compare the texts, and skip the call that was rejected.",
+        ),
+        (
+            run,
             "a new policy",
             same | {POLICY.name: tool(new_policy)},
             [POLICY.name],
             "Execute every call of every step, and return the calls whose text differs.",
         ),
     ]
-    for story, tools, names, advice in cases:
+    failed = _agent(Reply(calls=[ToolCall(POLICY.name, '{"x": 1}')]), "Done.").run("Go.")
+    cases.append(
+        (failed, "the tool removed", {}, [POLICY.name], "A call that ran and failed counts.")
+    )
+    for run, story, tools, names, advice in cases:
         given = f"{story}, and this run:\n{run}"
         returned(list, given, got := attempt(given, theirs, run, tools))
         if not all(isinstance(call, ToolCall) for call in got):

@@ -3,6 +3,7 @@ import { problem } from "./cards.js";
 import { contextPanel } from "./context.js";
 import { aside, button, el, heading, longText } from "./dom.js";
 import { changesPanel } from "./memory.js";
+import { stepName } from "./moment.js";
 import { decisionPanel, replyPanel } from "./reply.js";
 import { resultPanel } from "./result.js";
 import { stopPanel } from "./stop.js";
@@ -17,10 +18,10 @@ const PART_PANELS = {
 };
 
 function firstError({ data, frame, go }) {
-  const index = data.frames.findIndex((each) => each.failed && each.run === frame.run);
+  const index = data.frames.findIndex((each) => each.failed && each.run >= frame.run);
   if (index < 0) return null;
   const { step, part } = data.frames[index];
-  const where = step === null ? part : `step ${data.steps[step].number}, ${part}`;
+  const where = step === null ? part : `step ${stepName(data, data.steps[step])}, ${part}`;
   return el("div", { class: "al-problem" }, `The first error is at ${where}. `, button("Go there", () => go(index)));
 }
 

@@ -30,8 +30,9 @@ def should_stop(run, budget):
     if last.decision.answer:
         return Stop("answered")
     elif "hand_off" in names or failing_streak(run.steps) >= 3:
-        return Stop("handoff")
-    return Stop("repeating") if repeating_streak(run.steps) >= 3 else over_budget(run, budget)
+        return Stop("handoff", "Over to you.")
+    stuck = repeating_streak(run.steps) >= 3
+    return Stop("repeating", "Stuck.") if stuck else over_budget(run, budget)
 """
     ],
     "08-new-bill": ['tokens_paid_now = "\\u2248294"'],
@@ -45,6 +46,7 @@ WRONG = {
         ("(call.name, call.arguments)", "call.name", "arguments"),
         ("(calls, results)", "calls", "results too"),
         ("not calls", "False", "no calls"),
+        ("in step.decision.calls]", "in step.decision.calls[:1]]", "every call"),
     ],
     "08-budget": [
         (">= budget.tokens", "> budget.tokens", "exactly reached"),

@@ -1,0 +1,169 @@
+"""Each patient: how it is broken, what may be blamed, and the requests that prove a repair."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from agentlab.agent import Agent
+from agentlab.course.clinic import faults
+from agentlab.course.grading import Task
+from agentlab.course.search import LONG_REQUEST, search_help
+from agentlab.course.shop import (
+    INSTRUCTIONS,
+    Shop,
+    get_delivery_date,
+    get_order_status,
+    get_refund_policy,
+)
+from agentlab.memory import ShortTermMemory
+from agentlab.models import SimulatedModel
+from agentlab.records import Message, ToolCall
+
+TOOLS = [get_order_status, get_refund_policy]
+STATUS = Task("Where is order A104?", must_say="being packed", must_call="get_order_status")
+SHIPPED = Task("Where is order A106?", must_say="shipped", must_call="get_order_status")
+UNKNOWN = Task("Where is order B777?", must_say="no order")
+
+
+@dataclass(frozen=True)
+class Case:
+    make: Callable[[Shop], Agent]
+    blame: Sequence[str]
+    trials: Sequence[Task]
+    cause: str
+    refunds: Sequence[str] = ()  # what the shop must have paid after each trial
+    most_steps: int = 5
+
+
+def _agent(**changes: Any) -> Agent:
+    usual: dict[str, Any] = {"model": SimulatedModel(), "instructions": INSTRUCTIONS}
+    return Agent(**{"tools": TOOLS, **usual, **changes})
+
+
+def _last_week() -> ShortTermMemory:
+    memory = ShortTermMemory()
+    memory.add(
+        Message("user", "Where is order A102?"),
+        Message("assistant", calls=[ToolCall("get_order_status", {"order_id": "A102"}, "call_1")]),
+        Message("tool", "Order A102 is being packed.", call_id="call_1"),
+        Message("assistant", "Order A102 is being packed."),
+    )
+    return memory
+
+
+def _orders(*ids: str) -> list[str]:
+    return [f"Where is order {order_id}?" for order_id in ids]
+
+
+_CASES = [
+    Case(
+        lambda shop: _agent(remember=faults.store_one_result),
+        ["remember"],
+        [
+            Task("Where are A104, A105 and A106?", must_say=["packed", "cancelled", "shipped"]),
+            UNKNOWN,
+        ],
+        "It stored only the first result of a step, which left a call without its result.",
+    ),
+    Case(
+        lambda shop: _agent(tools=[faults.order_info, faults.order_data]),
+        ["tools"],
+        [
+            Task("Where is order A104?", must_say="being packed"),
+            Task("What did order A108 cost?", must_say="40", must_not_say="delivered"),
+        ],
+        "One tool's description promised what the other one does, so the wrong tool was chosen.",
+    ),
+    Case(
+        lambda shop: _agent(execute=faults.swallow),
+        ["execute"],
+        [UNKNOWN, STATUS],
+        "It swallowed the tool's error, and reported a success.",
+    ),
+    Case(
+        lambda shop: _agent(assemble=faults.offer_no_tools, memory=_last_week()),
+        ["assemble"],
+        [SHIPPED, Task("What are the rules on returns?", must_say="7 days")],
+        "The model was shown no tools, so all it could do was guess from an old result.",
+    ),
+    Case(
+        lambda shop: _agent(model=faults.SlippingModel("name"), parse=faults.drop_bad_calls),
+        ["parse", "model"],
+        [STATUS, SHIPPED],
+        "The model misspelt a tool's name, and the parser dropped the call without telling it.",
+    ),
+    Case(
+        lambda shop: _agent(memory=ShortTermMemory(max_messages=4)),
+        ["memory"],
+        [
+            Task(
+                "What is my name?",
+                earlier=["My name is Bo.", *_orders("A101", "A104", "A105")],
+                must_say="Bo",
+            )
+        ],
+        "Memory kept only four messages. The name was gone, and not just left out of the window.",
+    ),
+    Case(
+        lambda shop: _agent(tools=[get_order_status, shop.issue_refund], execute=faults.run_twice),
+        ["execute", "tools"],
+        [Task("Pay a refund for A107.", must_call="issue_refund")],
+        "It ran every tool twice. That does no harm to a look-up, so nobody had noticed.",
+        refunds=["A107"],
+    ),
+    Case(
+        lambda shop: _agent(tools=[faults.get_order_status, get_refund_policy]),
+        ["tools"],
+        [
+            Task("What is the status of A105?", must_say="cancelled", must_not_say="error"),
+            STATUS,
+            UNKNOWN,
+        ],
+        "The tool itself raised, on an order with no `days`. The executor did right to report it.",
+    ),
+    Case(
+        lambda shop: _agent(
+            model=faults.ObedientModel(),
+            tools=[*TOOLS, get_delivery_date, search_help],
+            should_stop=faults.wait_for_answer,
+            max_steps=40,
+        ),
+        ["should_stop", "tools"],
+        [
+            Task("Search the help pages for vouchers.", stop="any"),
+            Task(LONG_REQUEST, must_say="7 days"),
+        ],
+        'The tool said "Try again" for ever, and no rule noticed that nothing was changing.',
+    ),
+    Case(
+        lambda shop: _agent(assemble=faults.cut_anywhere),
+        ["assemble"],
+        [
+            Task("Where is order A104?", earlier=_orders(*["A101"] * 5), must_say="packed"),
+            Task("Where are A104 and A105?", earlier=_orders("A107", "A108"), must_say="packed"),
+            Task("What did I just ask?", earlier=_orders("A107"), must_say="A107"),
+        ],
+        "The window was cut at a fixed count, which left a result without its call.",
+    ),
+    Case(
+        lambda shop: _agent(model=faults.SlippingModel("argument"), execute=faults.report_vaguely),
+        ["execute", "model"],
+        [STATUS, SHIPPED],
+        "The model added an unexpected argument, and the error never said which one.",
+    ),
+    Case(
+        lambda shop: _agent(
+            tools=[get_order_status, faults.get_tracking_log], execute=faults.never_shorten
+        ),
+        ["execute", "tools", "assemble"],
+        [Task("Read the tracking log for A104.", must_say="being packed"), STATUS],
+        "One huge result was passed on whole, and the context overflowed.",
+    ),
+    Case(
+        lambda shop: _agent(instructions=f"{INSTRUCTIONS} Be brief. Never use get_refund_policy."),
+        ["instructions"],
+        [Task("What are the rules on returns?", must_say="7 days")],
+        "An old rule forbade the very tool that was needed.",
+    ),
+]
+CASES = dict(enumerate(_CASES, 1))

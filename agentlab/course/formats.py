@@ -1,0 +1,85 @@
+"""Lesson 10's helpers: a server that replays a recording, and the wire formats side by side."""
+
+import json
+import os
+import threading
+from functools import cache
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from typing import Any
+
+from IPython.display import HTML
+
+from agentlab.course.recorded import real_model
+from agentlab.models.live import wire_request
+from agentlab.records import Context, Message, ModelError, Source, ToolCall, source_of
+from agentlab.views.output import CODE, card, escape
+from agentlab.views.theme import PART_COLOURS
+
+FORMATS = {"Chat Completions": "chat", "Responses": "openai", "Messages": "anthropic"}
+
+
+@cache
+def serve_recording(name: str) -> str:
+    """Start a Chat Completions server that only this computer can reach, and return its address."""
+    model = real_model(name, recorded_only=True)
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_POST(self) -> None:
+            try:
+                request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+                if request["model"] == source_of(model).name:
+                    status, body = 200, model(read_request(request)).raw
+                else:
+                    status, body = 404, {"error": {"message": f"No model {request['model']!r}."}}
+            except (ModelError, AssertionError) as miss:
+                status, body = 400, {"error": {"message": str(miss)}}
+            except (LookupError, TypeError, ValueError, AttributeError) as error:
+                status, body = 400, {"error": {"message": f"The request is malformed: {error!r}"}}
+            self.send_response(status)
+            self.send_header("Content-Type", "application/json")
+            self.end_headers()
+            self.wfile.write(json.dumps(body).encode())
+
+        def log_message(self, format: str, *args: Any) -> None:
+            pass
+
+    server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
+    threading.Thread(target=server.serve_forever, daemon=True).start()
+    # Or the SDK would ask an office's proxy for an address that only this computer has.
+    exempt = os.environ.get("no_proxy") or os.environ.get("NO_PROXY")
+    os.environ["no_proxy"] = f"{exempt},127.0.0.1" if exempt else "127.0.0.1"
+    return f"http://127.0.0.1:{server.server_port}/v1"
+
+
+def read_request(request: dict[str, Any]) -> Context:
+    instructions, messages = "", []
+    for item in request["messages"]:
+        text = item.get("content") or ""
+        calls = [
+            ToolCall(
+                call["function"]["name"], json.loads(call["function"]["arguments"]), call["id"]
+            )
+            for call in item.get("tool_calls") or []
+        ]
+        if item["role"] == "system":
+            instructions = text
+        else:
+            messages.append(Message(item["role"], text, calls, item.get("tool_call_id", "")))
+    tools = [tool["function"] for tool in request.get("tools", [])]
+    return Context(instructions, messages=messages, tools=tools)
+
+
+def side_by_side(context: Context) -> HTML:
+    """The conversation in each format, as the package's adapters would send it."""
+    cell = "text-align:left;vertical-align:top;padding:2px 8px"
+    heads, bodies = "", ""
+    for title, provider in FORMATS.items():
+        request = wire_request(context, Source("live", "MODEL", provider))
+        keys = ("system", "instructions", "messages", "input")
+        text = json.dumps({key: request[key] for key in keys if key in request}, indent=1)
+        heads += f'<th style="{cell}">{title}</th>'
+        bodies += f'<td style="{cell};{CODE};font-size:11px;line-height:1.3">{escape(text)}</td>'
+    table = (
+        f'<table style="width:100%;table-layout:fixed"><tr>{heads}</tr><tr>{bodies}</tr></table>'
+    )
+    return HTML(card(table, PART_COLOURS["model"]))

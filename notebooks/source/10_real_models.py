@@ -1,0 +1,345 @@
+# %% [markdown]
+# # 10. Real models
+#
+# By the end of this lesson you can connect your agent to any provider's model, and read its errors.
+# You still need no key and no network. It takes about 30 minutes.
+#
+# ![The six parts of the agent loop, with the second, model, lit.](images/loop-model.svg)
+
+# %%
+# %% [markdown]
+# ## One raw call
+#
+# A real model lives behind a **server**. You send it JSON, and it sends JSON back. An **SDK** is a
+# library that does the sending. The `openai` SDK speaks **Chat Completions**, a format that most
+# servers understand.
+#
+# The SDK below is the real one. The server runs on your own computer, and plays back the recorded
+# replies of SmolLM2. So it can answer only the requests in this lesson.
+# %%
+from openai import OpenAI
+
+from agentlab import Agent, Context, Message, Reply, ToolCall, debug
+from agentlab.course import check, real_model, yours_or_ours
+from agentlab.course.formats import serve_recording, side_by_side
+from agentlab.course.shop import get_order_status
+
+client = OpenAI(base_url=serve_recording("10-chat"), api_key="not needed")
+MODEL = "smollm2-1.7b"
+print(real_model("10-chat", recorded_only=True))
+
+messages = [{"role": "user", "content": "Say hello in five words."}]
+response = client.chat.completions.create(model=MODEL, messages=messages)
+response.to_dict()["choices"][0]
+
+# %% [markdown]
+# ## An adapter that loses something
+#
+# Our loop speaks `Context` and `Reply`. A function that translates to and from a server's format is
+# an **adapter**. Here is a first try.
+
+
+# %%
+def text_only(context: Context) -> Reply:
+    messages = [{"role": "system", "content": context.system_text}]
+    messages += [{"role": message.role, "content": message.text} for message in context.messages]
+    response = client.chat.completions.create(model=MODEL, messages=messages)
+    return Reply(response.choices[0].message.content)
+
+
+# %% [markdown] tags=["quiz"]
+# **Predict.** The agent has `get_order_status`. What happens when it is asked about an order?
+#
+# - [x] The model answers without the tool :: The adapter never sends `context.tools`, so the model
+#   does not know that there is one.
+# - [ ] The model calls the tool, and the call is lost :: It cannot call a tool that it has never
+#   heard of.
+
+# %%
+agent = Agent(model=text_only, instructions="You are ShopHelp.", tools=[get_order_status])
+debug(agent.run("Where is order A105?"))
+
+# %% [markdown]
+# ### Exercise 1: who lost the tool?
+#
+# How many tools did the assembler put in the context?
+
+# %%
+tools_chosen = ...
+### BEGIN SOLUTION
+tools_chosen = 1
+### END SOLUTION
+
+# %%
+check("10-shown", tools_chosen)
+
+# %% [markdown] tags=["hints"]
+# 1. Press `Next` once.
+# 2. The sentence under the loop counts the tools and the messages.
+
+# %% [markdown]
+# ## Write the adapter
+#
+# Chat Completions has these kinds of message:
+#
+# ```python
+# {"role": "user", "content": "Where is A105?"}
+# {"role": "assistant", "content": "It is cancelled."}
+# {"role": "assistant", "content": "", "tool_calls": [
+#     {"id": "call_1", "type": "function",
+#      "function": {"name": "get_order_status", "arguments": '{"order_id": "A105"}'}}]}
+# {"role": "tool", "tool_call_id": "call_1", "content": "Order A105 is cancelled."}
+# ```
+#
+# **The call goes back with its result.** The server keeps nothing, so without the call it would
+# have a result with an id that means nothing.
+#
+# ### Exercise 2: on the way out
+#
+# A call's arguments must be JSON text, and `call.arguments_text` gives that. Write about eleven
+# lines.
+
+
+# %%
+def to_chat(message: Message) -> dict:
+    """Return the message in one of the four forms above. Send `feedback` as a user message."""
+    ### BEGIN SOLUTION
+    ...  # the build takes this body from the package
+    ### END SOLUTION
+
+
+# %%
+check("10-to-chat", to_chat)
+
+# %% [markdown] tags=["hints"]
+# 1. Deal with `tool` first, then with `user` and `feedback`, then with an `assistant` message that
+#    has no calls.
+# 2. For the rest, build a list with one dict for each of `message.calls`.
+
+# %% [markdown]
+# ### Exercise 3: on the way back
+#
+# You are given a *choice*, like the one in the first output. Servers differ: `"content"` may be
+# `None`, and `"tool_calls"` may be `None`, or missing. `a_dict.get(key) or []` deals with both.
+# Write about six lines.
+
+
+# %%
+def from_chat(choice: dict) -> Reply:
+    """Return a Reply with the message's text, and a ToolCall(name, arguments, id) for each call.
+
+    Leave the arguments as text: reading them is the parser's job.
+    If choice["finish_reason"] is "length", the reply was cut off: give it finish="truncated".
+    """
+    ### BEGIN SOLUTION
+    ...  # the build takes this body from the package
+    ### END SOLUTION
+
+
+# %%
+check("10-from-chat", from_chat)
+
+# %% [markdown] tags=["hints"]
+# 1. The calls are in `choice["message"]`, in the same form that you wrote in Exercise 2.
+# 2. A reply's text must be a string: `message.get("content") or ""`.
+
+# %% [markdown]
+# ## Drop it into an agent
+
+# %%
+write = yours_or_ours("10-to-chat", to_chat)
+read = yours_or_ours("10-from-chat", from_chat)
+
+
+def my_adapter(context: Context) -> Reply:
+    response = client.chat.completions.create(
+        model=MODEL,
+        messages=[
+            {"role": "system", "content": context.system_text},
+            *map(write, context.messages),
+        ],
+        tools=[{"type": "function", "function": schema} for schema in context.tools],
+    )
+    return read(response.to_dict()["choices"][0])
+
+
+# %%
+agent = Agent(
+    model=my_adapter, instructions="You are ShopHelp.", tools=[get_order_status], max_steps=3
+)
+first = agent.run("Where is order A105?")
+second = agent.run("Thanks. Which order did I just ask about?")
+debug([first, second])
+
+# %% [markdown]
+# The replies are still SmolLM2's recorded ones. No other part of the agent has changed.
+#
+# ### Exercise 4: the follow-up
+#
+# How many tool calls did the second request need?
+
+# %%
+follow_up_calls = ...
+### BEGIN SOLUTION
+follow_up_calls = 0
+### END SOLUTION
+
+# %%
+check("10-follow-up", follow_up_calls)
+
+# %% [markdown] tags=["hints"]
+# 1. Drag the slider to the end.
+# 2. In the panel "Tool calls", `1.1` means the first step of the first request.
+
+# %% [markdown]
+# ## Three formats, one conversation
+#
+# OpenAI's newer format is **Responses**, and Anthropic's is **Messages**. Here is one context in
+# all three.
+
+# %%
+call = ToolCall("get_order_status", {"order_id": "A105"}, "call_1")
+conversation = [
+    Message("user", "Where is A105?"),
+    Message("assistant", calls=[call]),
+    Message("tool", "It is cancelled.", call_id="call_1"),
+]
+side_by_side(Context("You are ShopHelp.", messages=conversation))
+
+# %% [markdown]
+# ### Exercise 5: spot the difference
+#
+# In the Messages format, which role carries a tool's result?
+
+# %%
+result_role = ...  # in quotes
+### BEGIN SOLUTION
+result_role = "user"
+### END SOLUTION
+
+# %%
+check("10-role", result_role)
+
+# %% [markdown] tags=["hints"]
+# 1. Find "It is cancelled." in the third column.
+# 2. Go up from there to the nearest `"role"`.
+
+# %% [markdown]
+# ## Break it on purpose
+#
+# When a server refuses a request, it sends a **status** number and a message, and the SDK raises an
+# exception. Here, the model's name has a typing mistake.
+
+# %%
+from openai import APIStatusError
+
+try:
+    client.chat.completions.create(model="smollm-1.7b", messages=messages)
+except APIStatusError as error:
+    print(error.status_code, error.body["message"])
+
+# %% [markdown]
+# These are the errors that you will meet most:
+#
+# | Status | It means | What to do |
+# | :-- | :-- | :-- |
+# | none | no server answered | Start Ollama or LM Studio, or check the address. |
+# | 400 | the request is wrong, or too long | Read the message, and change the request. |
+# | 401 | the key is missing or wrong | Copy it again. |
+# | 404 | there is no such model | Check its name. |
+# | 429 | too many requests | Wait. |
+# | 429, with the word "quota" | the account has no credit | Add some. |
+# | 500 and up | the server is in trouble | Wait. |
+#
+# ### Exercise 6: try again, or give up?
+#
+# Write about three lines.
+
+
+# %%
+def worth_retrying(status: int, message: str) -> bool:
+    """Return True if the very same request might work in a minute."""
+    ### BEGIN SOLUTION
+    ...  # the build takes this body from the package
+    ### END SOLUTION
+
+
+# %%
+check("10-retry", worth_retrying)
+
+# %% [markdown] tags=["hints"]
+# 1. Only the rows that say "Wait" give `True`.
+# 2. For 429, look in `message.lower()`.
+
+# %% [markdown]
+# ## Use your own model
+#
+# `connect` returns an adapter like yours, for any of the three formats. It also turns errors into
+# advice.
+#
+# | You write | You get |
+# | :-- | :-- |
+# | `connect("ollama:<<ollama>>")` | a model on your computer, through Ollama |
+# | `connect("lmstudio:<<lmstudio>>")` | the same, through LM Studio |
+# | `connect("openai:<<openai>>")` | OpenAI, with the key in `OPENAI_API_KEY` |
+# | `connect("anthropic:<<anthropic>>")` | Anthropic, with the key in `ANTHROPIC_API_KEY` |
+#
+# A key is a password that spends your money. Never type one in a notebook, because notebooks get
+# shared. It goes in a file named `.env`: [Connect a real model](connect_a_real_model.ipynb) shows
+# how.
+#
+# ## What a real model did
+#
+# Here is the conversation again, through the package's adapter. With a model of your own set up,
+# this cell is live.
+
+# %%
+agent = Agent(
+    model=real_model("10-chat"),
+    instructions="You are ShopHelp.",
+    tools=[get_order_status],
+    max_steps=3,
+)
+print(agent.run("Where is order A105?"), end="\n\n")
+print(agent.run("Thanks. Which order did I just ask about?"))
+
+# %% [markdown]
+# The recorded model called the tool once, and answered correctly. It then answered the follow-up
+# from memory, with no tool. These are the same replies that your own adapter got.
+#
+# ## Takeaways
+#
+# - An adapter translates a context into a request, and a response into a reply. It decides nothing.
+# - The three formats hold the same things under different names.
+# - A call goes back together with its result, joined by an id.
+# - Keys go in `.env`. Some errors pass if you wait, and the rest need you to change something.
+
+# %% [markdown] tags=["quiz"]
+# ## Test yourself
+#
+# **1.** You switch from one provider to another. What has to change?
+#
+# - [ ] The tools' schemas and the parser :: Both work on our own records, which stay the same.
+# - [ ] Memory, since the messages are in the old format :: Memory holds `Message` records. They are
+#   translated at every step.
+# - [x] Only the adapter :: It is the one part that knows the format.
+
+# %% [markdown] tags=["quiz"]
+# **2.** You shared a notebook that had your key in it, and then deleted the cell. What now?
+#
+# - [x] Cancel the key, and make a new one :: A copy may exist anywhere. Only the provider can make
+#   it useless.
+# - [ ] Nothing, since the cell is gone :: Not from the copies that other people have.
+# - [ ] Move the same key to `.env` :: That protects it from now on, but it is out already.
+
+# %% [markdown]
+# ## The same part elsewhere
+#
+# | Framework | Its adapters |
+# | :-- | :-- |
+# | OpenAI Agents SDK | `OpenAIResponsesModel`, `OpenAIChatCompletionsModel` |
+# | LangGraph | LangChain's `ChatOpenAI`, `ChatAnthropic`, `ChatOllama` |
+# | smolagents | `LiteLLMModel`, `InferenceClientModel` and others |
+#
+# **Stretch.** If you have Ollama, change `base_url` to `"http://localhost:11434/v1"` and `MODEL` to
+# a model that you have. Your adapter is then live.

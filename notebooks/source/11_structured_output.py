@@ -1,0 +1,325 @@
+# %% [markdown]
+# # 11. Structured output
+#
+# By the end of this lesson you can turn a sentence into a Python object whose fields you can trust
+# to be there. It takes about 30 minutes.
+#
+# ![The six parts of the agent loop, with the third, parse, lit.](images/loop-parse.svg)
+
+# %%
+import json
+
+from pydantic import BaseModel
+
+from agentlab import Agent, Context, Message, Model, Reply, connect, debug, extract
+from agentlab.course import check, real_model, yours_or_ours
+from agentlab.models import ScriptedModel
+
+# %% [markdown]
+# ## "Please reply in JSON"
+#
+# Often the reader of a reply is your program, and not a person. Here we want a name and an age, so
+# that we can do a sum with the age. The replies in this lesson are SmolLM2's recorded ones, unless
+# you have set up a model of your own.
+
+# %% [markdown] tags=["quiz"]
+# **Predict.** We ask a real model for the name and age as JSON. What can go wrong?
+#
+# - [ ] Only the facts :: The facts can be wrong. So can everything else.
+# - [x] The facts, the keys, the types, and the JSON itself :: Asking is only text. Nothing makes
+#   the model do it.
+
+# %%
+model = real_model("11-people")
+ASK = "Give the person's name and age as JSON."
+print(model)
+reply = model(Context(ASK, messages=[Message("user", "Tom did not say how old he is.")]))
+print(reply.text)
+try:
+    print("Next year:", json.loads(reply.text)["age"] + 1)
+except Exception as error:
+    print("The program crashed:", repr(error))
+
+# %% [markdown]
+# The recorded reply is good JSON, and even a sensible one. But our program expected a number, and
+# it crashed in a line that has nothing to do with models. You want to find that out at the door.
+#
+# ## Say what shape you need
+#
+# The library **pydantic** lets you write a shape as a class: one line for each field, with a type
+# hint. The class can then check JSON, and turn it into an object.
+
+
+# %%
+class Person(BaseModel):
+    name: str
+    age: int
+
+
+person = Person.model_validate_json('{"name": "Asha", "age": 34}')
+person.age + 1
+
+# %%
+try:
+    Person.model_validate_json('{"name": "Asha", "age": "thirty-four"}')
+except ValueError as error:
+    print(error.errors()[0]["loc"], error.errors()[0]["msg"])
+
+# %% [markdown]
+# ### Exercise 1: a shape inside a shape
+#
+# A field's type can be another class, or a list of them, as in `friends: list[Person]`. Write two
+# classes for a customer's basket.
+#
+# | Class | Fields |
+# | :-- | :-- |
+# | `Item` | `product`, which is text; `quantity`, a whole number |
+# | `Basket` | `customer`, which is text; `items`, a list of items; `coupon`, text or `None` |
+
+# %%
+# Define Item and Basket here.
+
+basket_shape = ...  # Basket, with no brackets
+
+
+### BEGIN SOLUTION
+class Item(BaseModel):
+    product: str
+    quantity: int
+
+
+class Basket(BaseModel):
+    customer: str
+    items: list[Item]
+    coupon: str | None
+
+
+basket_shape = Basket
+### END SOLUTION
+
+# %%
+check("11-shape", basket_shape)
+
+# %% [markdown] tags=["hints"]
+# 1. Define `Item` first, because `Basket` uses it.
+# 2. "Text or None" is `str | None`. Without that, a model would have to invent a coupon.
+
+# %% [markdown]
+# ## Ask, or constrain?
+#
+# The class also gives a JSON Schema. If you send it as the context's `output_schema`, the server
+# **constrains** the model: at each token, it allows only those that keep the reply inside the
+# schema.
+
+# %%
+Person.model_json_schema()
+
+# %% [markdown]
+# We tried both ways on six sentences. A reply counts as valid if `Person` accepts it, after any
+# fence has been taken off.
+
+# %%
+from agentlab.parser import without_fence
+
+sentences = [
+    "Asha Rao turned thirty-four today.",
+    "Bo is 7.",
+    "My grandmother Ines, 88, still cycles to the market.",
+    "At 19, Kofi is the youngest pilot in the club.",
+    "Mei and her dog went out. She is 41 and the dog is 3.",
+    "Tom did not say how old he is.",
+]
+replies = {"asked": [], "constrained": []}
+for way, schema in [("asked", None), ("constrained", Person.model_json_schema())]:
+    for sentence in sentences:
+        context = Context(ASK, messages=[Message("user", sentence)], output_schema=schema)
+        replies[way].append(model(context).text.strip())
+
+# %%
+for way, texts in replies.items():
+    valid = 0
+    for text in texts:
+        try:
+            Person.model_validate_json(without_fence(text))
+            valid += 1
+            print("  valid  ", " ".join(text.split())[:85])
+        except ValueError:
+            print("  INVALID", " ".join(text.split())[:85])
+    print(f"{way}: {valid} of {len(texts)} valid\n")
+
+# %% [markdown]
+# In the recording, asking gave 5 valid replies out of 6, and one of those has a key that nobody
+# asked for. Constraining gave 6 out of 6.
+#
+# But look at Tom. The schema demanded a number, so the model wrote that he is 0. The invalid reply
+# was the more honest one.
+#
+# ## Validate, retry once, fall back
+#
+# Not every server can constrain, and a constrained reply can still be cut off. So always check.
+#
+# ### Exercise 2: validate
+#
+# A function can return two things: `return value, problem`. Write about six lines.
+
+
+# %%
+def read_shape(reply: Reply, shape: type[BaseModel]) -> tuple:
+    """Return (the object, None) if the reply fits the shape. If not, (None, why not, as text).
+
+    Allow spaces and one fence around the JSON: without_fence needs text that has been stripped.
+    Use nothing from a reply whose `finish` is not "end".
+    """
+    ### BEGIN SOLUTION
+    ...  # the build takes this body from the package
+    ### END SOLUTION
+
+
+# %%
+check("11-read", read_shape)
+
+# %% [markdown] tags=["hints"]
+# 1. Check `reply.finish` first, as your parser did.
+# 2. Inside a `try`, call `shape.model_validate_json(...)`. It raises a `ValueError`, and
+#    `str(error)` names the field.
+
+# %% [markdown]
+# ### Exercise 3: retry once, then fall back
+#
+# A model that is shown its mistake often mends it. A model that fails twice seldom does better the
+# third time, so stop there. Write about nine lines.
+
+# %%
+from collections.abc import Callable
+
+
+def extract_or_none(model: Model, text: str, shape: type[BaseModel], read: Callable) -> object:
+    """Send the text as a user message, with the shape's schema as the `output_schema`.
+
+    `read` is read_shape. If it finds a problem, try once more: show the model the text,
+    its own reply, and the problem as a "feedback" message. If that fails too, return None.
+    """
+    ### BEGIN SOLUTION
+    ...  # the build takes this body from the package
+    ### END SOLUTION
+
+
+# %%
+check("11-retry", extract_or_none)
+
+# %% [markdown] tags=["hints"]
+# 1. Start a list of messages, and write `for _ in range(2):`.
+# 2. `value, problem = read(reply, shape)`. If there is no problem, return the value. Otherwise add
+#    two messages to the list.
+
+# %% [markdown]
+# ## Drop it into an agent
+#
+# A tool can use a model of its own. This one reads a sign-up form. Its scripted model forgets the
+# age at first.
+
+# %%
+read = yours_or_ours("11-read", read_shape)
+my_extract = yours_or_ours("11-retry", extract_or_none)
+
+
+def sign_up(text: str) -> str:
+    """Sign a customer up for the club."""
+    reader = ScriptedModel('{"name": "Bo"}', '{"name": "Bo", "age": 7}')
+    person = my_extract(reader, text, Person, read)
+    if person is None:
+        return "I could not read that. Ask for the name and the age."
+    return f"{person.name} can join in {18 - person.age} years."
+
+
+debug(Agent(model=connect("simulated"), tools=[sign_up]).run("Sign up for the club: Bo is 7."))
+
+# %% [markdown]
+# ### Exercise 4: what the agent saw
+#
+# Models were called four times in all. How many steps does the debugger show?
+
+# %%
+steps_shown = ...
+### BEGIN SOLUTION
+steps_shown = 2
+### END SOLUTION
+
+# %%
+check("11-steps", steps_shown)
+
+# %% [markdown] tags=["hints"]
+# 1. Press `Next` once.
+# 2. The sentence under the loop starts with "Step 1 of ...".
+
+# %% [markdown]
+# ## Break it on purpose
+#
+# The package's `extract` does the same as yours, but raises an exception in place of returning
+# `None`. What does it do with a reply that is valid, and false?
+
+# %%
+extract(ScriptedModel('{"name": "Napoleon", "age": -5}'), "Bo is 7.", Person)
+
+# %% [markdown]
+# Nothing at all. **A schema checks the shape, and not the truth.** Checks on the meaning are yours
+# to add.
+#
+# ## What a real model did
+#
+# Now a nested list, with `extract`.
+
+
+# %%
+class Line(BaseModel):
+    product: str
+    quantity: int
+
+
+class Purchase(BaseModel):
+    customer: str
+    lines: list[Line]
+
+
+extract(real_model("11-nested"), "Hi, this is Kofi. Two kettles and a teapot, please.", Purchase)
+
+# %% [markdown]
+# The recorded model turned "two" and "a" into numbers, and made one line for each product. It also
+# wrote "kettles", which is not a name in the shop's stock. An `enum` of products would have
+# prevented that.
+#
+# ## Takeaways
+#
+# - Write the shape that you need as a class. It gives you both a schema and a checker.
+# - Constraining is stronger than asking. Validate anyway.
+# - Retry once, with the error. Then fall back to something that your code can deal with.
+# - Valid is not the same as true. Let a field be `None` if the text may not hold it.
+
+# %% [markdown] tags=["quiz"]
+# ## Test yourself
+#
+# **1.** Some of your texts give no age, but every result has one. Why?
+#
+# - [ ] The model ignored the schema :: It followed the schema too well.
+# - [x] The schema requires a number, so the model had to write one :: Use `age: int | None`.
+# - [ ] The retry made it up :: The first reply was valid, so there was no retry.
+
+# %% [markdown] tags=["quiz"]
+# **2.** Where have you met structured output before?
+#
+# - [x] In a tool call's arguments :: They are JSON that must fit a schema, and the executor
+#   validates them.
+# - [ ] In the instructions :: Those are plain text.
+# - [ ] In the stop reason :: Your code writes that, and not the model.
+
+# %% [markdown]
+# ## The same part elsewhere
+#
+# | Framework | How you ask for a shape |
+# | :-- | :-- |
+# | OpenAI Agents SDK | `Agent(output_type=Person)` |
+# | LangGraph | the chat model's `with_structured_output(Person)` |
+# | smolagents | check the result with `final_answer_checks` |
+#
+# **Stretch.** Import `Field` from pydantic, and write `age: int = Field(ge=0, le=120)`. Run the
+# Napoleon cell again, with two replies in its script.

@@ -1,0 +1,175 @@
+# %% [markdown]
+# # 12. Project: an expense tracker
+#
+# No more small steps. In this project you build a whole agent from a nearly blank page, and three
+# acceptance checks tell you when it is done. It takes about an hour.
+#
+# ![The agent loop, with all six parts lit.](images/loop-all.svg)
+
+# %%
+import shutil
+from pathlib import Path
+
+from agentlab import Agent, LongTermMemory, Model, connect, debug
+from agentlab.course import check, real_model, yours_or_ours
+
+# %% [markdown]
+# ## What the user wants
+#
+# > **Monday.** *I spent 250 on groceries and 80 on taxis.* Then: *What is my total?* The answer
+# holds 330. Then the user saves a note that their currency is rupees.
+# >
+# > **Tuesday**, after the computer has been off. *What is my total?* The answer holds 330, in
+# rupees.
+#
+# The agent has three tools, with these names and parameters:
+#
+# | Tool | What it does |
+# | :-- | :-- |
+# | `add_expense(amount: float, category: str)` | Records one expense. |
+# | `get_total()` | Gives the total, in the saved currency if there is one. |
+# | `save_note(topic: str, text: str)` | Keeps a preference, such as the topic `currency`. |
+#
+# It is done when all of this is true:
+#
+# 1. **Today.** Monday's first two requests work, with the simulated model.
+# 2. **Tomorrow.** A new tracker on the same folder knows the expenses and the currency. The model
+#    is shown the notes, but not the list of expenses.
+# 3. **Careful.** A new folder starts at 0. An amount that is not above 0 is an error. The total is
+#    rounded to two decimal places.
+
+# %% [markdown] tags=["quiz"]
+# ## Plan first
+#
+# **Where should the expenses be kept?**
+#
+# - [ ] In the conversation, for the model to add up :: It would be gone on Tuesday, and models are
+#   bad at sums.
+# - [ ] In the agent's long-term memory, beside the notes :: They would last. But every note is
+#   shown at every step, and the list grows for ever.
+# - [x] In a file of their own, which only the tools read :: They last, and they cost no tokens. A
+#   second `LongTermMemory` that you do not give to the agent will do.
+
+# %% [markdown]
+# ## Build it
+#
+# Define the tools inside `make_tracker`, so that they can use its `folder`. That is a `Path`, and
+# `folder / "notes.json"` names a file in it. Expect to write about 25 lines.
+
+
+# %%
+def make_tracker(model: Model, folder: Path) -> Agent:
+    """Return an expense-tracking agent that uses `model`, and keeps its files in `folder`."""
+    ### BEGIN SOLUTION
+    ...  # the build takes this body from the package
+    ### END SOLUTION
+
+
+# %%
+check("12-today", make_tracker)
+
+# %% [markdown] tags=["hints"]
+# 1. Start with the expenses in a plain list, three small functions with docstrings, and `return
+#    Agent(model=model, tools=[...])`.
+# 2. The simulated model picks a tool by the words in its docstring. Which word does the user say
+#    when they add an expense?
+
+# %%
+check("12-tomorrow", make_tracker)
+
+# %% [markdown] tags=["hints"]
+# 1. Make two stores, each a `LongTermMemory` with its own file in `folder`. Give only the notes to
+#    the agent, as `memory=`.
+# 2. A store can hold a list under one key. `recall` gives you a copy, so `remember` the list again
+#    after you add to it.
+# 3. `notes.recall("currency")` is `None` until one has been saved. Read it inside `get_total`, so
+#    that it is up to date.
+
+# %%
+check("12-careful", make_tracker)
+
+# %% [markdown] tags=["hints"]
+# 1. Raise a `ValueError` before you store anything. The executor passes its message to the model.
+# 2. In Python, `0.1 + 0.1 + 0.1` is not quite `0.3`. Use `round(total, 2)`.
+
+# %% [markdown]
+# ## Watch it work
+#
+# This cell empties the folder `my_files/12_demo` first, so that it gives the same result each time.
+
+# %%
+tracker = yours_or_ours("12-tomorrow", make_tracker)
+folder = Path("my_files/12_demo")
+shutil.rmtree(folder, ignore_errors=True)
+folder.mkdir(parents=True)
+
+monday = tracker(connect("simulated"), folder)
+requests = [
+    "I spent 250 on groceries and 80 on taxis.",
+    "What is my total?",
+    "Save a note: 'currency' is 'rupees'.",
+]
+debug([monday.run(request) for request in requests])
+
+# %% [markdown] tags=["quiz"]
+# **Step through the first request. How many times was the model called for it?**
+#
+# - [ ] Once :: The results have to be shown to it before it can answer.
+# - [x] Twice :: Both expenses are calls in one reply. The second reply is the answer.
+# - [ ] Three times :: Look at "Tool calls": both belong to step 1.1.
+
+# %%
+tuesday = tracker(connect("simulated"), folder)
+print(tuesday.run("What is my total?"))
+
+# %% [markdown]
+# ## What a real model did
+#
+# We gave Monday's first two requests to SmolLM2, with the course's own tracker.
+
+# %%
+from agentlab.course.exercises.lesson12 import make_tracker as our_tracker
+
+folder = Path("my_files/12_real")
+shutil.rmtree(folder, ignore_errors=True)
+agent = our_tracker(real_model("12-tracker"), folder)
+agent.max_steps = 3
+for request in ["I spent 250 on groceries and 80 on taxis.", "What is my total?"]:
+    print(agent.run(request), end="\n\n")
+print("In the file:", agent.tools["get_total"]())
+
+# %% [markdown]
+# The recorded model read the sentence perfectly: two expenses, two calls, one reply. Then it made
+# the same calls twice more. `should_stop` ended the run, but by then the file said 990.
+#
+# A repeated look-up only wastes tokens. A repeated *change* does harm. The next lesson is about
+# tools like that.
+#
+# ## Takeaways
+#
+# - Decide first where each fact lives, and for how long.
+# - Keep data in the tools' own store. Show the model only what it needs.
+# - The model turns words into calls. Your code does the sums, and refuses bad input.
+# - Write down what "done" means before you start, as checks that can fail.
+
+# %% [markdown] tags=["quiz"]
+# ## Test yourself
+#
+# **1.** After a year there are 2,000 expenses. How much bigger is the context of a new
+# conversation?
+#
+# - [ ] About 2,000 lines bigger :: It would be, if the expenses were among the notes.
+# - [x] No bigger :: Only the total ever reaches the model.
+
+# %% [markdown] tags=["quiz"]
+# **2.** The model sends the same `add_expense` call twice. Why can the tool not simply refuse all
+# repeats?
+#
+# - [ ] Tools cannot see earlier calls :: It can see the stored expenses.
+# - [ ] The parser has removed them already :: The parser judges each call alone.
+# - [x] A person can really buy two coffees at the same price :: Only the user knows. Showing what
+#   was added, and offering an undo, is safer.
+
+# %% [markdown]
+# **Stretch.** Add `undo_last()`, and a total for one category. Then use the tracker for a day with
+# `debug(make_tracker(connect(), Path("my_files/mine")))`.
