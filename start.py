@@ -1,6 +1,7 @@
 """Install the course into .venv and open it. Needs only Python 3.11 or newer.
 
 python start.py [DIR] [JupyterLab options]    open lesson 00
+python start.py doctor | report | init ...    the other agentlab commands
 python start.py test [pytest options]         run the tests
 """
 
@@ -60,6 +61,8 @@ def main(arguments: list) -> int:
         run += ["--python", sys.executable]
     if arguments[:1] == ["test"]:
         return subprocess.call([*run, "pytest", *arguments[1:]], cwd=ROOT)
+    if arguments[:1] in (["doctor"], ["report"], ["init"]):
+        return subprocess.call([*run, "--no-dev", "agentlab", *arguments])
     jupyter = subprocess.Popen([*run, "--no-dev", "agentlab", "start", *arguments])
     while True:
         try:

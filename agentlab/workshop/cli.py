@@ -1,6 +1,7 @@
 """The `agentlab` command."""
 
 import argparse
+import io
 import os
 import sys
 from collections.abc import Sequence
@@ -9,11 +10,18 @@ from pathlib import Path
 from agentlab.workshop.folder import FIRST_LESSON, copy_course
 
 DEFAULT_FOLDER = "my-agentlab"
+NO_SOLUTIONS = "--no-solutions"
+COMMANDS = {
+    "init": "Copy the lessons to a work folder. No file of yours is ever overwritten.",
+    "start": "Do that, then open JupyterLab there. Other options after DIR go to JupyterLab.",
+    "doctor": "Check that this computer is ready. The output is safe to share.",
+    "report": "Show who is stuck where, from saved notebooks. Nothing in them is run.",
+}
 
 
-def init(folder: Path) -> None:
+def init(folder: Path, solutions: bool) -> None:
     try:
-        copied, kept = copy_course(folder)
+        copied, kept = copy_course(folder, solutions)
     except OSError as error:
         sys.exit(
             f"Could not copy the lessons to {folder}: {error.strerror}. "
@@ -25,34 +33,73 @@ def init(folder: Path) -> None:
 def start(folder: Path, jupyter_options: Sequence[str]) -> None:
     from jupyterlab.labapp import LabApp
 
-    init(folder)
     os.chdir(folder)
     opening = f"--LabApp.default_url=/lab/tree/{FIRST_LESSON}"
     LabApp.launch_instance([f"--ServerApp.root_dir={folder}", opening, *jupyter_options])
 
 
-def main(arguments: Sequence[str] | None = None) -> None:
+def report(folder: Path, csv: Path | None, heatmap: Path | None) -> None:
+    from agentlab.workshop.progress import read_folder
+    from agentlab.workshop.report import Report
+
+    if not folder.is_dir():
+        sys.exit(f"{folder} is not a folder. Name the one that holds the learners' folders.")
+    made = Report(read_folder(folder))
+    print(made)
+    for path, write in [(csv, made.write_csv), (heatmap, made.write_heat_map)]:
+        if path:
+            try:
+                write(path.expanduser())
+            except OSError as error:
+                sys.exit(f"Could not write {path}: {error.strerror}. Close it, or name another.")
+            print(f"Wrote {path}")
+
+
+def _web_page(name: str) -> Path:
+    if Path(name).suffix.lower() not in (".html", ".htm"):
+        raise argparse.ArgumentTypeError("the heat map is a web page, so end its name with .html")
+    return Path(name)
+
+
+def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="agentlab", description="A course on LLM agents.")
     commands = parser.add_subparsers(dest="command", required=True)
-    for name, about in {
-        "init": "Copy the lessons to a work folder. No file of yours is ever overwritten.",
-        "start": "Do that, then open JupyterLab there. Options after DIR go to JupyterLab.",
-    }.items():
+    for name, about in COMMANDS.items():
         command = commands.add_parser(name, help=about, description=about)
-        command.add_argument(
-            "folder", metavar="DIR", nargs="?", help=f"the work folder (default: {DEFAULT_FOLDER})"
+        command.add_argument("folder", metavar="DIR", nargs="?", help=f"default: {DEFAULT_FOLDER}")
+        if name in ("init", "start"):
+            command.add_argument(NO_SOLUTIONS, action="store_true", help="leave the solutions out")
+        if name == "report":
+            command.add_argument("--csv", type=Path, metavar="FILE", help="also write a CSV file")
+            command.add_argument(
+                "--heatmap", type=_web_page, metavar="FILE.html", help="also write a heat map"
+            )
+    return parser
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):  # an old Windows console cannot show every name
+        sys.stdout.reconfigure(errors="replace")
+    ours, for_jupyter = list(sys.argv[1:] if arguments is None else arguments), list[str]()
+    if ours[:1] == ["start"]:
+        # Split by hand: argparse would take the 8890 of `start --port 8890` for the folder.
+        is_ours = ("--help", NO_SOLUTIONS)
+        split = next(
+            (i for i, w in enumerate(ours) if w[:2] == "--" and w not in is_ours), len(ours)
         )
-    arguments = list(sys.argv[1:] if arguments is None else arguments)
-    # Split by hand: argparse would take the 8890 of `start --port 8890` for the folder.
-    passed_on = (
-        i for i, word in enumerate(arguments) if word.startswith("--") and word != "--help"
-    )
-    split = next(passed_on, None) if arguments[:1] == ["start"] else None
-    options = parser.parse_args(arguments[:split])
+        for_jupyter = [word for word in ours[split:] if word not in is_ours]
+        ours = ours[:split] + [word for word in ours[split:] if word in is_ours]
+    options = _parser().parse_args(ours)
     # Inside a work folder already, carry on there and do not nest a second copy.
     default = "." if Path(FIRST_LESSON).exists() else DEFAULT_FOLDER
     folder = Path(options.folder or default).expanduser().resolve()
-    if options.command == "init":
-        init(folder)
+    if options.command == "doctor":
+        from agentlab.workshop.doctor import examine
+
+        sys.exit(0 if examine(folder) else 1)
+    elif options.command == "report":
+        report(folder, options.csv, options.heatmap)
     else:
-        start(folder, [] if split is None else arguments[split:])
+        init(folder, not options.no_solutions)
+        if options.command == "start":
+            start(folder, for_jupyter)

@@ -13,11 +13,11 @@ def course_folder() -> Path:
     return installed if installed.is_dir() else PACKAGE.parent / "notebooks"
 
 
-def copy_course(target: Path) -> tuple[list[Path], list[Path]]:
+def copy_course(target: Path, solutions: bool = True) -> tuple[list[Path], list[Path]]:
     """Copy each file that is missing. Return those copied and those left as they were."""
     course = course_folder()
     copied, kept = [], []
-    for pattern in ("*.ipynb", "solutions/*.ipynb", "images/*.svg"):
+    for pattern in ["*.ipynb", "images/*.svg", *["solutions/*.ipynb"] * solutions]:
         for original in sorted(course.glob(pattern)):
             copy = target / original.relative_to(course)
             copy.parent.mkdir(parents=True, exist_ok=True)

@@ -19,6 +19,13 @@ def test_init_copies_the_course_and_never_overwrites():
     assert (folder / "images/anatomy.svg").exists()
 
 
+@pytest.mark.parametrize("command", [["init"], ["start", "--port", "8890"]])
+def test_the_solutions_can_be_left_out(command, monkeypatch):
+    monkeypatch.setattr(cli, "start", lambda *arguments: None)
+    cli.main([*command, "--no-solutions"])
+    assert {path.name for path in Path("my-agentlab").iterdir() if path.is_dir()} == {"images"}
+
+
 def test_the_default_folder_is_not_nested(monkeypatch):
     cli.main(["init"])
     monkeypatch.chdir("my-agentlab")
