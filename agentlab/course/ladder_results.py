@@ -9,21 +9,26 @@ from matplotlib import pyplot
 from matplotlib.figure import Figure
 
 from agentlab.course.evaluation import Task, evaluate
-from agentlab.course.ladder import RUNGS
+from agentlab.course.ladder import RUNGS, Rung
 from agentlab.course.tasks import REPORTED
 from agentlab.models import connect
+from agentlab.records import ModelError
 from agentlab.views.theme import PART_COLOURS
 
 Z = 1.96  # a 95% interval reaches this many standard errors each way
 
 
-def replay_ladder(tasks: Iterable[Task] = REPORTED) -> pd.DataFrame:
+def replay_ladder(tasks: Iterable[Task] = REPORTED, rungs: Iterable[Rung] = RUNGS) -> pd.DataFrame:
     """The table of `evaluate` for every rung, with the rung's name in the first column."""
     tables, tasks = [], list(tasks)
-    for rung in RUNGS:
+    for rung in rungs:
         model = connect(f"replay:{rung.recording}")
-        tables.append(evaluate(partial(rung.build, model), tasks, progress=False))
-        tables[-1].insert(0, "rung", rung.name)
+        table = evaluate(partial(rung.build, model), tasks, progress=False)
+        for run in table["run"]:
+            if run.stop.reason == "model_error":  # a gap in a recording is no failure of the model
+                raise ModelError(f"{run.request!r} is not recorded. {run.stop.detail}")
+        table.insert(0, "rung", rung.name)
+        tables.append(table)
     return pd.concat(tables, ignore_index=True)
 
 

@@ -1,0 +1,144 @@
+import json
+import re
+from functools import partial
+
+import pytest
+
+import record_ladder
+from agentlab import ModelError, Reply, connect
+from agentlab.course import better_parts
+from agentlab.course.evaluation import Task, evaluate
+from agentlab.course.ladder import RUNGS, checked_calls, short_menu
+from agentlab.course.ladder_results import ladder_figure, replay_ladder, summarise, wilson_interval
+from agentlab.course.shop import ORDERS, Shop
+from agentlab.course.tasks import REPORTED, TASKS, TUNING
+from agentlab.models import record
+from agentlab.models.scripted import ScriptedModel
+from helpers import ROOT
+
+DONE = '{"name": "finish", "arguments": {"answer": "Done."}}'
+WITH_TUNING = RUNGS[3:]  # the rungs whose recordings hold the tuning tasks too
+
+
+def action(name, **arguments):
+    return json.dumps({"name": name, "arguments": arguments})
+
+
+def menus(request, *replies):
+    run = short_menu(ScriptedModel(*replies, DONE), Shop()).run(request)
+    return [step.context.output_schema["properties"] for step in run.steps]
+
+
+@pytest.fixture(scope="module")
+def reported():
+    return replay_ladder()
+
+
+def test_the_parser_turns_down_a_made_up_argument_however_often_it_comes():
+    guess = action("get_order_status", order_id="A101")
+    run = checked_calls(ScriptedModel(guess, guess, DONE), Shop()).run("Where is my order?")
+    for step in run.steps[:2]:
+        assert str(step.observations[0]).startswith("[rejected] The user has not given")
+
+
+def test_the_parser_turns_down_a_repeat():
+    look = action("get_order_status", order_id="A101")
+    run = checked_calls(ScriptedModel(look, look, DONE), Shop()).run("Where is a101?")
+    assert [step.observations[0].status for step in run.steps[:2]] == ["ok", "rejected"]
+
+
+def test_the_menu_offers_finish_only_when_every_id_is_looked_up():
+    looks = [action("get_order_status", order_id=id_) for id_ in ("A101", "A102")]
+    steps = menus("Where are A101 and A102?", *looks)
+    assert ["finish" in step["name"]["enum"] for step in steps] == [False, False, True]
+    assert steps[1]["arguments"]["anyOf"][0]["properties"]["order_id"]["enum"] == ["A102"]
+
+
+def test_the_menu_leads_from_a_made_up_id_to_a_search_and_from_a_failure_to_finish():
+    replies = action("get_order_status", order_id="1"), action("find_order_by_item", item="harp")
+    steps = menus("Where is my harp?", *replies)
+    assert [step["name"]["enum"] for step in steps[1:]] == [["find_order_by_item"], ["finish"]]
+
+
+@pytest.mark.parametrize("rung", RUNGS, ids=lambda rung: rung.name)
+def test_no_prompt_holds_a_task_or_an_order(rung):
+    step = rung.build(ScriptedModel(DONE), Shop()).run("...").trace[0]
+    shown = repr(step.context).casefold()
+    requests = [text for task in TASKS for text in (*task.earlier, task.request)]
+    for text in [*requests, *ORDERS, *(order.item for order in ORDERS.values())]:
+        assert text.casefold().rstrip("?!.") not in shown
+
+
+def test_the_swapped_parts_do_not_name_the_shops_tools():
+    source = (ROOT / better_parts.__file__).read_text("utf-8")
+    assert not re.search("order|refund|calculate", source)
+
+
+@pytest.mark.parametrize("rung", RUNGS, ids=lambda rung: rung.name)
+def test_a_recording_holds_every_request_and_no_other(rung):
+    recording, asked = connect(f"replay:{rung.recording}"), set()
+
+    def model(context):
+        asked.add(id(reply := recording(context)))
+        return reply
+
+    tasks = TASKS if rung in WITH_TUNING else REPORTED
+    table = evaluate(partial(rung.build, model), tasks, progress=False)
+    assert not {run.stop.reason for run in table.run} & {"model_error", "interrupted"}
+    assert len(asked) == len(recording.exchanges)
+    assert recording.source.kind == "recorded"
+
+
+def test_a_task_that_is_not_recorded_does_not_count_as_a_failure():
+    with pytest.raises(ModelError, match="not recorded"):
+        replay_ladder([Task("Something new")])
+
+
+@pytest.mark.parametrize(("tasks", "rungs"), [(REPORTED, RUNGS), (TUNING, WITH_TUNING)])
+def test_the_published_figures_are_those_of_the_replay(tasks, rungs):
+    page = (ROOT / "docs/evaluation.md").read_text("utf-8")
+    summary = summarise(replay_ladder(tasks, rungs))
+    for name, passed, total, low, high, steps, tokens in summary.itertuples():
+        row = f"| {name} | {passed} of {total} | {low:.0%} to {high:.0%} | {steps} | {tokens:,} |"
+        assert row in page
+
+
+def test_the_published_counts_by_kind_are_those_of_the_replay(reported):
+    page = (ROOT / "docs/evaluation.md").read_text("utf-8")
+    for kind, runs in reported.groupby("kind"):
+        counts = runs.groupby("rung", sort=False).passed.sum()
+        assert f"| {kind} | {' | '.join(map(str, counts))} |" in page
+
+
+@pytest.mark.parametrize(
+    ("passed", "total", "interval"),
+    [(0, 10, (0, 0.2775)), (5, 10, (0.2366, 0.7634)), (10, 10, (0.7225, 1))],
+)
+def test_wilson_intervals(passed, total, interval):
+    assert wilson_interval(passed, total) == pytest.approx(interval, abs=1e-4)
+
+
+def test_the_chart_draws_the_counts_and_names_the_model(reported):
+    figure = ladder_figure(reported)
+    widths = [bar.get_width() for bar in figure.axes[0].patches]
+    assert widths == list(summarise(reported).passed)
+    assert "a real model recorded on" in figure.get_suptitle()
+
+
+def test_recording_carries_on_after_a_failure_and_asks_nothing_twice(tmp_path):
+    asked, drafts, shipped = [], tmp_path / "drafts", tmp_path / "shipped"
+    shipped.mkdir()
+
+    def model(context):
+        asked.append(repr(context))
+        if len(asked) == 3:
+            raise ModelError("The server is down.")
+        return Reply(DONE if context.output_schema else "Done.")
+
+    with pytest.raises(SystemExit, match="server is down"):
+        record_ladder.record_ladder(model, drafts, shipped, TASKS[:4])
+    assert not list(shipped.iterdir())
+    record_ladder.record_ladder(model, drafts, shipped, TASKS[:4])
+    assert len(asked) == len(set(asked)) + 1
+    for rung in RUNGS:
+        assert len(record(model, shipped / f"{rung.recording}.json").exchanges) == 4
