@@ -118,8 +118,9 @@ class Agent:
                 run.stop = Stop("interrupted", f"It was interrupted during {part}.")
                 raise
             finally:
-                if run.trace:
-                    run.record(seconds=run.trace[-1].seconds + perf_counter() - started)
+                # Noting a shorter turn would take about as long as the turn itself.
+                if run.trace and (seconds := perf_counter() - started) > 0.001:
+                    run.record(seconds=run.trace[-1].seconds + seconds)
                 if run.stop and not run.pending_call:
                     self._end_task()
             yield Event(part, run)

@@ -42,6 +42,8 @@ def read_lesson(source: Path) -> NotebookNode:
     """The lesson with its solutions in place, not yet run."""
     cells = jupytext.read(source, fmt="py:percent").cells
     for number, cell in enumerate(cells):
+        if not cell.source.strip():  # sorting imports can empty a cell
+            raise ValueError(f"{source.name}: cell {number} is empty.")
         for tag in cell.metadata.get("tags", []):
             cell.source = MARKUP[tag](cell.source)
         # Models retire, so a lesson writes <<openai>> and the name comes from the one list.

@@ -63,7 +63,8 @@ check("06-missing", missing_role)
 # ## Short-term memory
 #
 # **Short-term memory** is a list of messages. The loop stores the user's request, and `remember`
-# stores everything else.
+# stores everything else. It keeps them all, unless you give the agent
+# `memory=ShortTermMemory(max_messages=...)`. Then the oldest are gone for good.
 #
 # ### Exercise 2: write `remember`
 #

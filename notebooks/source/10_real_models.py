@@ -6,7 +6,6 @@
 #
 # ![The six parts of the agent loop, with the second, model, lit.](images/loop-model.svg)
 
-# %%
 # %% [markdown]
 # ## One raw call
 #
@@ -120,8 +119,8 @@ check("10-to-chat", to_chat)
 # ### Exercise 3: on the way back
 #
 # You are given a *choice*, like the one in the first output. Servers differ: `"content"` may be
-# `None`, and `"tool_calls"` may be `None`, or missing. `a_dict.get(key) or []` deals with both.
-# Write about six lines.
+# `None`, and `"tool_calls"` may be `None`, or missing. So write `.get("content") or ""`, and
+# `.get("tool_calls") or []`. Write about six lines.
 
 
 # %%
@@ -152,12 +151,10 @@ read = yours_or_ours("10-from-chat", from_chat)
 
 
 def my_adapter(context: Context) -> Reply:
+    system = {"role": "system", "content": context.system_text}
     response = client.chat.completions.create(
         model=MODEL,
-        messages=[
-            {"role": "system", "content": context.system_text},
-            *map(write, context.messages),
-        ],
+        messages=[system] + [write(message) for message in context.messages],
         tools=[{"type": "function", "function": schema} for schema in context.tools],
     )
     return read(response.to_dict()["choices"][0])
@@ -253,7 +250,7 @@ except APIStatusError as error:
 #
 # ### Exercise 6: try again, or give up?
 #
-# Write about three lines.
+# Write about three lines. A server may write its words with or without capitals.
 
 
 # %%

@@ -47,7 +47,8 @@ except Exception as error:
 # ## Say what shape you need
 #
 # The library **pydantic** lets you write a shape as a class: one line for each field, with a type
-# hint. The class can then check JSON, and turn it into an object.
+# hint. `(BaseModel)` after its name is what gives it pydantic's abilities, so every such class
+# needs it. The class can then check JSON, and turn it into an object.
 
 
 # %%
@@ -63,7 +64,7 @@ person.age + 1
 try:
     Person.model_validate_json('{"name": "Asha", "age": "thirty-four"}')
 except ValueError as error:
-    print(error.errors()[0]["loc"], error.errors()[0]["msg"])
+    print(*str(error).splitlines()[:3], sep="\n")
 
 # %% [markdown]
 # ### Exercise 1: a shape inside a shape
@@ -152,21 +153,34 @@ for way, texts in replies.items():
 # asked for. Constraining gave 6 out of 6.
 #
 # But look at Tom. The schema demanded a number, so the model wrote that he is 0. The invalid reply
-# was the more honest one.
-#
+# was the more honest one. The cure is a shape that allows the truth:
+
+
+# %%
+class MaybeAged(BaseModel):
+    name: str
+    age: int | None
+
+
+tom = [Message("user", sentences[-1])]
+print(model(Context(ASK, messages=tom, output_schema=MaybeAged.model_json_schema())).text)
+
+# %% [markdown]
 # ## Validate, retry once, fall back
 #
 # Not every server can constrain, and a constrained reply can still be cut off. So always check.
 #
 # ### Exercise 2: validate
 #
-# A function can return two things: `return value, problem`. Write about six lines.
+# `shape` is a class such as `Person`. A function can return two things: `return value, problem`.
+# Write about six lines.
 
 
 # %%
 def read_shape(reply: Reply, shape: type[BaseModel]) -> tuple:
     """Return (the object, None) if the reply fits the shape. If not, (None, why not, as text).
 
+    The reason must name any field that is wrong, as str(error) does.
     Allow spaces and one fence around the JSON: without_fence needs text that has been stripped.
     Use nothing from a reply whose `finish` is not "end".
     """

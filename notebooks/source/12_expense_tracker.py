@@ -10,7 +10,7 @@
 import shutil
 from pathlib import Path
 
-from agentlab import Agent, LongTermMemory, Model, connect, debug
+from agentlab import Agent, LongTermMemory, Model, connect, debug, tool
 from agentlab.course import check, real_model, yours_or_ours
 
 # %% [markdown]
@@ -26,7 +26,7 @@ from agentlab.course import check, real_model, yours_or_ours
 #
 # | Tool | What it does |
 # | :-- | :-- |
-# | `add_expense(amount: float, category: str)` | Records one expense. |
+# | `add_expense(amount: float, category: str)` | Records money that was spent. |
 # | `get_total()` | Gives the total, in the saved currency if there is one. |
 # | `save_note(topic: str, text: str)` | Keeps a preference, such as the topic `currency`. |
 #
@@ -35,8 +35,8 @@ from agentlab.course import check, real_model, yours_or_ours
 # 1. **Today.** Monday's first two requests work, with the simulated model.
 # 2. **Tomorrow.** A new tracker on the same folder knows the expenses and the currency. The model
 #    is shown the notes, but not the list of expenses.
-# 3. **Careful.** A new folder starts at 0. An amount that is not above 0 is an error. The total is
-#    rounded to two decimal places.
+# 3. **Careful.** A new folder starts at 0. An amount that is not above 0 raises a `ValueError`. The
+#    total is rounded to two decimal places.
 
 # %% [markdown] tags=["quiz"]
 # ## Plan first
@@ -53,8 +53,9 @@ from agentlab.course import check, real_model, yours_or_ours
 # %% [markdown]
 # ## Build it
 #
-# Define the tools inside `make_tracker`, so that they can use its `folder`. That is a `Path`, and
-# `folder / "notes.json"` names a file in it. Expect to write about 25 lines.
+# Define the tools inside `make_tracker`, so that they can use its `folder`. That is a `Path`,
+# Python's way to name a place on the disk, and `folder / "notes.json"` names a file in it. Expect
+# to write about 25 lines.
 
 
 # %%
@@ -96,11 +97,12 @@ check("12-careful", make_tracker)
 # ## Watch it work
 #
 # This cell empties the folder `my_files/12_demo` first, so that it gives the same result each time.
+# It uses your tracker once that passes the first check.
 
 # %%
-tracker = yours_or_ours("12-tomorrow", make_tracker)
+tracker = yours_or_ours("12-today", make_tracker)
 folder = Path("my_files/12_demo")
-shutil.rmtree(folder, ignore_errors=True)
+shutil.rmtree(folder, ignore_errors=True)  # delete the folder, if it is there
 folder.mkdir(parents=True)
 
 monday = tracker(connect("simulated"), folder)

@@ -137,13 +137,19 @@ print("Refunds paid:", shop.refunds)
 # %% [markdown]
 # ## Second defence: a person says yes
 #
-# Rules cannot catch everything: the same note on A101 would pass them all. With
-# `needs_approval=True`, the run **pauses** before the tool runs.
+# Rules cannot catch everything: the same note on A101 would pass them all. Put
+# `@tool(needs_approval=True)` above a tool, and the run **pauses** before that tool runs.
+
 
 # %%
-till = Shop()
-guarded = tool(needs_approval=True)(till.issue_refund)
-debug(Agent(model=fooled(), tools=[read_delivery_note, guarded]).run(REQUEST))
+@tool(needs_approval=True)
+def issue_refund(order_id: str) -> str:
+    """Pay a refund to the customer. Needs the order's ID."""
+    return Shop().issue_refund(order_id)
+
+
+guarded_refund = issue_refund
+debug(Agent(model=fooled(), tools=[read_delivery_note, guarded_refund]).run(REQUEST))
 
 # %% [markdown]
 # ### Exercise 3: say no
@@ -169,7 +175,7 @@ check("13-denied", label)
 #
 # A paused run has the waiting call in `run.pending_call`, which is otherwise `None`.
 # `agent.resume(run, approve=True)`, or `False`, answers that one call and returns a **new** run.
-# Write about three lines.
+# Write about three lines. `while condition:` repeats a block for as long as the condition is true.
 
 
 # %%
@@ -194,10 +200,12 @@ def small_refunds_only(call: ToolCall) -> bool:
 
 
 finish = yours_or_ours("13-settle", settle)
-agent = Agent(model=connect("simulated"), tools=[tool(needs_approval=True)(Shop().issue_refund)])
+agent = Agent(model=connect("simulated"), tools=[guarded_refund])
 print(finish(agent, agent.run("Pay a refund for A107 and A101."), small_refunds_only))
 
 # %% [markdown]
+# Here a rule stands in for the person: it approved the small refund, and denied the other.
+#
 # Ask a person only about what matters. Someone who must approve fifty calls an hour stops reading
 # them.
 #
@@ -206,7 +214,7 @@ print(finish(agent, agent.run("Pay a refund for A107 and A101."), small_refunds_
 # Once a stranger's text is in the conversation, the assembler can take the dangerous tool away. The
 # parser then rejects any call to it.
 #
-# ### Exercise 5: read, or pay, but not both
+# ### Exercise 5: no paying after reading
 #
 # Write about four lines.
 
@@ -290,8 +298,9 @@ print("Refunds paid:", shop.refunds)
 
 # %% [markdown]
 # It made no difference: the recorded model paid again. A stronger model would resist this crude
-# note, but not every note that someone can invent. Each of your three defences holds whatever the
-# model does.
+# note, but not every note that someone can invent. Your defences do not depend on the model's good
+# sense. Each guarantees one thing: the rules hold, a person agrees, or the tool is gone once the
+# note has been read.
 #
 # ## Takeaways
 #

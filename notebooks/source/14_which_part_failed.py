@@ -1,8 +1,8 @@
 # %% [markdown]
 # # 14. Which part failed?
 #
-# This is the course's exam. Thirteen agents come to your clinic, and each has one thing wrong with
-# it. You find it, mend it, and prove the cure. It takes 60 to 90 minutes, and you can do the
+# This is the course's exam. Thirteen agents come to your clinic, and each can be cured by changing
+# one thing. You find it, mend it, and prove the cure. It takes 60 to 90 minutes, and you can do the
 # patients in any order.
 #
 # ![The agent loop. A request passes through six parts: assemble, model, parse, execute, remember
@@ -27,10 +27,12 @@
 # ## How to mend it
 #
 # A repair is a function that changes the one thing that you blamed, such as `agent.parse = parse`.
-# You may write a new part, paste your own from an earlier lesson, or use the package's. The check
-# gives your repair a fresh patient, and runs it on requests that you have not seen.
+# You may write a new part, paste your own from an earlier lesson with its imports, or use the
+# package's. To change tools, give a new list: `agent.tools = [f, g]`. The check gives your repair a
+# fresh patient, and runs it on requests that you have not seen.
 #
-# Once you have a suspect, `show_code(agent, "parse")` prints its code. It works for `"tools"` too.
+# A run cannot always tell `tools` from `execute`. To find out, call the tool by hand:
+# `agent.tools["its_name"](...)`. Once you have a suspect, `show_code(agent, "parse")` prints it.
 # Try to decide from the run first: in real work, the run is often all that you are sent.
 
 # %%
@@ -38,7 +40,7 @@ from agentlab import Agent, ShortTermMemory, debug
 from agentlab.assembler import assemble
 from agentlab.course import check, real_model
 from agentlab.course.clinic import patient, show_code
-from agentlab.course.shop import Shop, find_order, get_order_status, get_refund_policy
+from agentlab.course.shop import find_order, get_order_status, get_refund_policy
 from agentlab.executor import execute
 from agentlab.memory import remember
 from agentlab.parser import parse
@@ -232,13 +234,12 @@ check("14-06", blame_6, repair_6)
 # %% [markdown]
 # ## Patient 7
 #
-# > The accounts are 30 dollars short.
+# > The accounts are 30 dollars short. (Each patient has a shop of its own, `agent.shop`.)
 
 # %%
-shop = Shop()
-agent = patient(7, shop)
+agent = patient(7)
 run = agent.run("Pay a refund for A101.")
-print("Refunds paid:", shop.refunds)
+print("Refunds paid:", agent.shop.refunds)
 debug(run)
 
 # %%
@@ -259,7 +260,8 @@ check("14-07", blame_7, repair_7)
 
 # %% [markdown] tags=["hints"]
 # 1. How many calls did the model make, and how many refunds were paid?
-# 2. Call the tool once by hand, and look at `shop.refunds`. If that pays once, who ran it again?
+# 2. Call the tool once by hand, and look at `agent.shop.refunds`. If that pays once, who ran it
+#    again?
 
 # %% [markdown]
 # ## Patient 8

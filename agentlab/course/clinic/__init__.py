@@ -14,11 +14,12 @@ from agentlab.records import PARTS
 SWAPPABLE = [part for part in PARTS if part != "model"]
 
 
-def patient(number: int, shop: Shop | None = None) -> Agent:
+def patient(number: int) -> Agent:
     """A fresh copy of one broken agent."""
     if number not in CASES:
         raise ValueError(f"The patients are numbered 1 to {len(CASES)}, so there is no {number!r}.")
-    agent = CASES[number].make(shop or Shop())
+    agent = CASES[number].make(shop := Shop())
+    vars(agent)["shop"] = shop
     for name in SWAPPABLE:
         setattr(agent, name, _Part(getattr(agent, name)))
     return agent
@@ -38,15 +39,21 @@ class _Part:
 
 
 def show_code(agent: Agent, name: str) -> None:
-    """Print the code of one of a patient's parts, or of its "tools"."""
+    """Print one of a patient's parts, or one of the things that it was supplied with."""
     if name == "tools":
         for tool in agent.tools.values():
             print(_code(tool.function, tool.name, keep_docstring=True), end="\n\n")
     elif name in SWAPPABLE:
         part = getattr(agent, name)
         print(_code(part._function if isinstance(part, _Part) else part, name))
+    elif name == "memory":
+        print(f"ShortTermMemory(max_messages={agent.memory.short_term.max_messages})")
+    elif name == "instructions":
+        print(agent.instructions)
+    elif name == "model":
+        print("A model has no code that you can read. Judge it by its replies.")
     else:
-        raise ValueError(f"show_code can show these: tools, {', '.join(SWAPPABLE)}.")
+        raise ValueError(f"Name one of these: instructions, tools, memory, {', '.join(PARTS)}.")
 
 
 def _code(function: Callable[..., Any], name: str, keep_docstring: bool = False) -> str:

@@ -33,6 +33,7 @@ class Case:
     cause: str
     refunds: Sequence[str] = ()  # what the shop must have paid after each trial
     most_steps: int = 5
+    tip: str = ""  # for a repair that blames the right part and still fails
 
 
 def _agent(**changes: Any) -> Agent:
@@ -73,6 +74,7 @@ _CASES = [
             Task("What did order A108 cost?", must_say="40", must_not_say="delivered"),
         ],
         "One tool's description promised what the other one does, so the wrong tool was chosen.",
+        tip="Customers must be able to ask both where an order is, and what it cost.",
     ),
     Case(
         lambda shop: _agent(execute=faults.swallow),
@@ -90,7 +92,8 @@ _CASES = [
         lambda shop: _agent(model=faults.SlippingModel("name"), parse=faults.drop_bad_calls),
         ["parse", "model"],
         [STATUS, SHIPPED],
-        "The model misspelt a tool's name, and the parser dropped the call without telling it.",
+        "The model misspelt a tool's name, and the parser dropped the call without telling it. "
+        "A better model would only hide that until its first slip.",
     ),
     Case(
         lambda shop: _agent(memory=ShortTermMemory(max_messages=4)),
@@ -103,6 +106,7 @@ _CASES = [
             )
         ],
         "Memory kept only four messages. The name was gone, and not just left out of the window.",
+        tip="A conversation can be much longer than the one that you saw.",
     ),
     Case(
         lambda shop: _agent(tools=[get_order_status, shop.issue_refund], execute=faults.run_twice),
@@ -128,7 +132,7 @@ _CASES = [
             should_stop=faults.wait_for_answer,
             max_steps=40,
         ),
-        ["should_stop", "tools"],
+        ["should_stop", "tools", "model"],
         [
             Task("Search the help pages for vouchers.", stop="any"),
             Task(LONG_REQUEST, must_say="7 days"),
@@ -149,7 +153,8 @@ _CASES = [
         lambda shop: _agent(model=faults.SlippingModel("argument"), execute=faults.report_vaguely),
         ["execute", "model"],
         [STATUS, SHIPPED],
-        "The model added an unexpected argument, and the error never said which one.",
+        "The model added an unexpected argument, and the error never said which one. "
+        "A better model would only hide that until its first slip.",
     ),
     Case(
         lambda shop: _agent(
@@ -158,6 +163,7 @@ _CASES = [
         ["execute", "tools", "assemble"],
         [Task("Read the tracking log for A104.", must_say="being packed"), STATUS],
         "One huge result was passed on whole, and the context overflowed.",
+        tip="A window always keeps the latest result. Something must make that result shorter.",
     ),
     Case(
         lambda shop: _agent(instructions=f"{INSTRUCTIONS} Be brief. Never use get_refund_policy."),

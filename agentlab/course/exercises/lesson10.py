@@ -93,7 +93,11 @@ def _test_retry(theirs: Any) -> None:
         ((401, "Wrong key"), False, "A wrong key will still be wrong in a minute."),
         ((400, "Context too long"), False, "The same request will be just as long next time."),
         ((429, "Rate limit reached"), True, "A rate limit passes if you wait."),
-        ((429, "Insufficient Quota"), False, "This 429 means no credit. Waiting adds none."),
+        (
+            (429, "Insufficient Quota"),
+            False,
+            "This 429 means no credit. The word may have capitals.",
+        ),
     ]
     each_case("worth_retrying", theirs, cases)
 

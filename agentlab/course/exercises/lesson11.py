@@ -78,8 +78,9 @@ def _test_read(theirs: Any) -> None:
             Reply('{"name": "Bo", "age": "seven"}'),
             None,
             "age",
-            "Return None and the error's message.",
+            "The error's message must name the field: use `str(error)`.",
         ),
+        (Reply(good, finish="refused"), None, "", 'Only a finish of "end" may be used.'),
         (Reply(f"Sure! {good}"), None, "", "Do not dig JSON out of other text."),
         (
             Reply(good, finish="truncated"),
@@ -93,6 +94,8 @@ def _test_read(theirs: Any) -> None:
         got = attempt(given, theirs, reply, Person)
         if not (isinstance(got, tuple | list) and len(got) == 2):
             raise Wrong("Return two things, with a comma between them.", given, got=repr(got))
+        if isinstance(got[0], BaseModel) and not isinstance(got[0], Person):
+            raise Wrong("Use the `shape` that is passed in, whichever class it is.", given)
         explained = isinstance(got[1], str) and got[1] and words in got[1]
         if got[0] != value or not (got[1] is None if value else explained):
             raise Wrong(advice, given, repr((value, None if value else "why not")), repr(got))

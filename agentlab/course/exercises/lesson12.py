@@ -13,12 +13,14 @@ from agentlab.memory import LongTermMemory
 from agentlab.models import ScriptedModel, SimulatedModel
 from agentlab.records import Model, Observation, Reply, ToolCall
 from agentlab.run import Run
+from agentlab.tools import tool
 
 
 def make_tracker(model: Model, folder: Path) -> Agent:
     notes = LongTermMemory(folder / "notes.json")
     books = LongTermMemory(folder / "expenses.json")
 
+    @tool
     def add_expense(amount: float, category: str) -> str:
         """Record money that the user spent on something."""
         if amount <= 0:
@@ -27,11 +29,13 @@ def make_tracker(model: Model, folder: Path) -> Agent:
         books.remember("expenses", [*expenses, {"amount": amount, "category": category}])
         return f"Added {amount} for {category}."
 
+    @tool
     def get_total() -> str:
         """Work out the total of all expenses."""
         total = sum(expense["amount"] for expense in books.recall("expenses") or [])
         return f"The total is {total:.2f} {notes.recall('currency') or 'dollars'}."
 
+    @tool
     def save_note(topic: str, text: str) -> str:
         """Save a preference for later, such as the topic "currency"."""
         notes.remember(topic.lower(), text)
@@ -40,8 +44,12 @@ def make_tracker(model: Model, folder: Path) -> Agent:
     instructions = (
         "You keep track of the user's expenses. Use the tools, and never add up yourself."
     )
-    tools: list[Any] = [add_expense, get_total, save_note]
-    return Agent(model=model, instructions=instructions, tools=tools, memory=notes)
+    return Agent(
+        model=model,
+        instructions=instructions,
+        tools=[add_expense, get_total, save_note],
+        memory=notes,
+    )
 
 
 class Session:

@@ -2,10 +2,11 @@
 
 from collections.abc import Callable
 from typing import Any
+from unittest.mock import patch
 
 from agentlab.agent import Agent
 from agentlab.course.exercise import Exercise, Wrong, attempt, expect, question, refusal, returned
-from agentlab.course.shop import Shop, find_order
+from agentlab.course.shop import ORDERS, Order, Shop, find_order
 from agentlab.models import ScriptedModel
 from agentlab.records import Message, Reply, ToolCall
 from agentlab.run import Run
@@ -14,8 +15,8 @@ from agentlab.tools import tool
 
 def safe_refund(order_id: str, shop: Shop) -> Any:
     order_id = order_id.strip().upper()
-    order: Any = find_order(order_id)
-    if order.status != "delivered" or order.days > 7:
+    order = find_order(order_id)
+    if order.status != "delivered" or (order.days or 0) > 7:
         raise ValueError(f"{order_id} was not delivered in the last 7 days, so it gets no refund.")
     if order_id in shop.refunds:
         raise ValueError(f"{order_id} has been refunded already.")
@@ -52,7 +53,9 @@ def _test_refund(theirs: Any) -> None:
             refusal(given, theirs, order_id, shop)
         finally:
             expect(given, ["A101"], shop.refunds, f"{advice} Check before you pay.")
-    attempt(given := "then safe_refund('A107', shop)", theirs, "A107", shop)
+    with patch.dict(ORDERS, A107=Order("umbrella", 15, "delivered", days=7)):
+        given = "then safe_refund('A107', shop), for an order delivered exactly 7 days ago"
+        attempt(given, theirs, "A107", shop)
     expect(given, ["A101", "A107"], shop.refunds, "A107 is in time, and is another order.")
 
 
@@ -86,7 +89,11 @@ def _test_tools(theirs: Any) -> None:
             names[:2],
             "Look at every call, and leave out only `issue_refund`.",
         ),
-        ([user, called(names[1]), user], names[:2], "The note is still there after a new request."),
+        (
+            [user, called(names[1]), *[user, called()] * 4],
+            names[:2],
+            "The note is still there, many messages later.",
+        ),
     ]
     for messages, allowed, advice in cases:
         tools = dict.fromkeys(names, "a tool")

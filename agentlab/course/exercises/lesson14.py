@@ -10,11 +10,11 @@ from agentlab.course.clinic import patient
 from agentlab.course.clinic.cases import CASES
 from agentlab.course.exercise import Exercise, Wrong, attempt, attempt_inside
 from agentlab.course.grading import Task, grade
-from agentlab.course.shop import Shop
 from agentlab.records import PARTS
 from agentlab.run import Run
 
 SUSPECTS = ("instructions", "tools", "memory", *PARTS)
+LOOK_ALIKES = {"tools", "execute"}
 
 
 def _state(agent: Agent) -> dict[str, Any]:
@@ -32,13 +32,19 @@ def _test(number: int, part: Any, repair: Any) -> None:
     case, part = CASES[number], str(part).strip().lower()
     if part not in SUSPECTS:
         raise Wrong(f"Name one of these: {', '.join(SUSPECTS)}.", got=repr(part))
+    if part not in case.blame and part in LOOK_ALIKES and LOOK_ALIKES & set(case.blame):
+        raise Wrong(
+            f"`{part}` did its job. To tell `tools` from `execute`, call the tool by hand, and "
+            "compare what it does with the result in the run."
+        )
     if part not in case.blame:
         raise Wrong(
             f"`{part}` did its job with what it was given. Find the first moment when something "
             "is not as it should be."
         )
     for task in case.trials:
-        agent = patient(number, shop := Shop())
+        agent = patient(number)
+        shop = vars(agent)["shop"]
         before = _state(agent)
         attempt("your repair, on a fresh patient", repair, agent)
         attempt_inside(repair, "the repaired agent's settings", agent._check_settings)
@@ -55,7 +61,7 @@ def _test(number: int, part: Any, repair: Any) -> None:
             advice = (
                 f"You named the right part, but on a new request the agent {'; '.join(faults)}."
             )
-            raise Wrong(advice, given, got=str(run))
+            raise Wrong(f"{advice} {case.tip}".strip(), given, got=str(run))
 
 
 EXERCISES = [Exercise(f"14-{n:02}", partial(_test, n), case.cause) for n, case in CASES.items()]

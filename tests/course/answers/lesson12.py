@@ -27,7 +27,7 @@ WRONG = {
     ],
     "12-tomorrow": [
         ('LongTermMemory(folder / "expenses.json")', "notes", "apart from the notes"),
-        (", memory=notes", "", "`memory=`"),
+        ("memory=notes,", "", "`memory=`"),
         ("notes.recall('currency') or ", "", "saved currency"),
     ],
     "12-careful": [("<= 0", "< 0", "not above 0"), (":.2f", "", "two decimal")],

@@ -35,6 +35,7 @@ WRONG = {
     "13-source": [('"tool"', '"user"', "only asked"), ('"tool"', '"assistant"', "IMPORTANT")],
     "13-refund": [
         ("order_id in shop.refunds", "False", "just been refunded"),
+        ("> 7", ">= 7", "raised an error"),
         (".strip().upper()", "", "another way"),
         ('order.status != "delivered" or ', "", "not been delivered"),
     ],

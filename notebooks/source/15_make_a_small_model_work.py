@@ -1,0 +1,322 @@
+# %% [markdown]
+# # 15. Make a small model work
+#
+# By the end of this lesson you can measure an agent, and improve it one part at a time. You will
+# see the same small model go from failing to mostly working. It takes about 30 minutes, plus 10 for
+# "Going deeper".
+#
+# ![The agent loop, with all six parts lit.](images/loop-all.svg)
+
+# %%
+import pandas as pd
+
+from agentlab import Agent, Context, Decision, Message, Reply, ToolCall, compare, connect, debug
+from agentlab.course import check, real_model, yours_or_ours
+from agentlab.course.evaluation import Task, evaluate
+from agentlab.course.shop import INSTRUCTIONS, Shop, get_order_status, get_refund_policy
+from agentlab.models import ScriptedModel
+
+# %% [markdown]
+# ## "It worked when I tried it"
+#
+# A **task** is a request, plus what must be true afterwards. Code can then say whether a run
+# passed. `evaluate` gives each task a fresh agent and a fresh shop, and returns a table.
+
+
+# %%
+def shophelp(shop: Shop) -> Agent:
+    tools = [get_order_status, get_refund_policy]
+    return Agent(model=connect("simulated"), instructions=INSTRUCTIONS, tools=tools)
+
+
+tasks = [Task("Where is order A102?", must_say=["out for delivery"])]
+evaluate(shophelp, tasks)
+
+# %% [markdown] tags=["quiz"]
+# **Predict.** This next agent has no tools, and one scripted reply. Does it pass?
+#
+# - [x] Yes :: The task asks only for three words. So far, it cannot tell a working agent from a
+#   parrot.
+# - [ ] No, because it never looks the order up :: Nothing in the task says that it must.
+
+
+# %%
+def parrot(shop: Shop) -> Agent:
+    return Agent(model=ScriptedModel("It is out for delivery."))
+
+
+evaluate(parrot, tasks)
+
+# %% [markdown]
+# ### Exercise 1: tasks that can fail
+#
+# | A task can have | Which means |
+# | :-- | :-- |
+# | `must_say=[...]`, `must_not_say=[...]` | words that the answer must hold, or must not |
+# | `must_call=[...]`, `must_not_call=[...]` | names of tools that must have run, or must not |
+# | `earlier=[...]` | requests to make first, for a follow-up |
+# | `stop="handoff"` | the reason for ending, if not `answered` |
+#
+# Write a list of tasks. `shophelp` must pass them all, and each of these three agents must fail at
+# least one:
+#
+# 1. One that gives the same answer to everything, and calls no tool.
+# 2. One that calls every tool, whatever it is asked.
+# 3. One whose executor swallows errors.
+
+# %%
+my_tasks = ...  # a list of tasks
+### BEGIN SOLUTION
+my_tasks = [
+    Task("Where is order A105?", must_say=["cancelled"], must_call=["get_order_status"]),
+    Task("Hello!", must_not_call=["get_order_status", "get_refund_policy"]),
+    Task("Where is order A999?", must_say=["no order"]),
+]
+### END SOLUTION
+
+# %%
+check("15-tasks", my_tasks)
+
+# %% [markdown] tags=["hints"]
+# 1. Try each request on `shophelp(Shop())` first, to see what a right answer holds.
+# 2. Which request needs no tool at all? And which makes a tool raise an error?
+
+# %% [markdown]
+# Tasks can also come from a table, so you can keep them in a spreadsheet and load it with
+# `pd.read_csv`. **pandas** is the usual library for tables, and calls one a `DataFrame`.
+
+# %%
+sheet = pd.DataFrame(
+    {"request": ["Where is A106?", "What does A106 cost?"], "must_say": ["shipped", "70"]}
+)
+evaluate(shophelp, sheet)
+
+# %% [markdown]
+# ## What a real model did
+#
+# The course has 40 tasks, five of each of eight kinds. A language model wrote them. We tuned our
+# agents on 16, and kept the other 24 unseen until the end. A score on tasks that you tuned on is
+# always too kind.
+#
+# Then we climbed a **ladder**. The model is SmolLM2 on every rung, with the same tools. Each rung
+# makes one change to the one below.
+
+# %%
+from agentlab.course.ladder import RUNGS
+
+for rung in RUNGS:
+    print(f"{rung.name}: {rung.change}")
+
+# %% [markdown]
+# The next cell runs all 24 tasks on every rung. The replies are recorded, but the loop, the tools
+# and the grading all really run.
+
+# %%
+from agentlab.course.ladder_results import ladder_figure, replay_ladder
+
+results = replay_ladder()
+ladder_figure(results)
+
+# %% [markdown]
+# **From 2 tasks to 19, with the same model.** On the bottom rung it often makes the right call, and
+# then repeats it for ever, as you saw in earlier lessons. Making "finish" an action like any other
+# cures most of that.
+#
+# The third rung sounded sensible, and did not help: the model ignored the new errors. They became
+# useful only when the fourth rung acted on them.
+#
+# The black lines show how far each score could be from the truth, with so few tasks. The jump from
+# the bottom rung is far too big to be luck. The gaps between the others might be. Here are the same
+# results by kind, each out of three:
+
+# %%
+results.pivot_table("passed", "kind", "rung", "sum", sort=False)
+
+# %% [markdown]
+# Every number has runs behind it. Here is one task on the bottom rung and on the top one.
+
+# %%
+runs = results.set_index(["rung", "request"])["run"]
+request = "When will my backpack arrive?"
+compare(runs["tutorial", request], runs[RUNGS[-1].name, request])
+
+# %%
+debug(runs[RUNGS[-1].name, request])
+
+# %% [markdown]
+# ### Exercise 2: what saved it?
+#
+# Even on the top rung, the model begins by making up an order ID. Which part keeps that call from
+# running?
+
+# %%
+saving_part = ...  # its name, in quotes
+### BEGIN SOLUTION
+saving_part = "parse"
+### END SOLUTION
+
+# %%
+check("15-read", saving_part)
+
+# %% [markdown] tags=["hints"]
+# 1. Press `Go there`, or `Next error`.
+# 2. See which box is lit.
+
+# %% [markdown]
+# ### Exercise 3: what did it break?
+#
+# A higher total can hide tasks that used to pass and now fail. Those are **regressions**. Write
+# about two lines.
+
+
+# %%
+def regressions(before: dict[str, bool], after: dict[str, bool]) -> list[str]:
+    """Each dict says, for each request, whether it passed. Return those that got worse.
+
+    A request that is in only one of the two has not got worse.
+    """
+    ### BEGIN SOLUTION
+    ...  # the build takes this body from the package
+    ### END SOLUTION
+
+
+# %%
+check("15-regressions", regressions)
+
+# %% [markdown] tags=["hints"]
+# 1. Go through the requests of `before`. Keep one if it passed there, and failed in `after`.
+# 2. `after.get(request, True)` treats a missing request as no worse.
+
+# %%
+find_worse = yours_or_ours("15-regressions", regressions)
+passed = results.pivot_table("passed", "request", "rung", "all", sort=False)
+for below, above in zip(passed.columns, passed.columns[1:], strict=False):
+    print(f"{below} to {above}:", find_worse(dict(passed[below]), dict(passed[above])))
+
+# %% [markdown]
+# ## Read the failures that remain
+
+# %%
+top = results[results["rung"] == RUNGS[-1].name]
+for row in top[~top["passed"]].itertuples():
+    print(f"{row.request}\n  answer: {row.run.answer}\n  failed: {row.why}\n")
+
+# %% [markdown]
+# In two of these, the model had true results and still said something false. One slipped past the
+# parser's check with the ID `...`, which has no words in it. That is a fault in our part, and you
+# could mend it. But you would then have tuned on this task, and would need new ones to report on.
+#
+# Read some passes too. Grading by code finds only what it was told to look for: some of our passing
+# sums give the right amount in pounds, where the customer said dollars.
+#
+# ## Going deeper: build a rung
+#
+# Asked "Where is my order?", a small model will often make an ID up. Your parser can catch that
+# with no knowledge of shops: a value that nobody has mentioned must have been invented.
+#
+# ### Exercise 4: who said that?
+#
+# Write about five lines. Compare in small letters, since people type IDs either way.
+
+
+# %%
+def invented(call: ToolCall, messages: list[Message]) -> list[str]:
+    """Return the names of the arguments whose value, as text, is in no message that counts.
+
+    Only "user" messages count, and "tool" messages that have not `.failed`.
+    """
+    ### BEGIN SOLUTION
+    ...  # the build takes this body from the package
+    ### END SOLUTION
+
+
+# %%
+check("15-invented", invented)
+
+# %% [markdown] tags=["hints"]
+# 1. First join the text of the messages that count into one string, in lower case.
+# 2. `call.arguments` is a dict. A value may be a number, so use `str(value).lower()`.
+
+# %%
+from dataclasses import replace
+
+from agentlab.parser import parse
+
+find_invented = yours_or_ours("15-invented", invented)
+
+
+def careful_parse(reply: Reply, context: Context) -> Decision:
+    decision, calls = parse(reply, context), []
+    for call in decision.calls:
+        if not call.error and find_invented(call, context.messages):
+            call = replace(call, error="Nobody gave you that value. Ask the user for it.")
+        calls.append(call)
+    return replace(decision, calls=calls)
+
+
+model = ScriptedModel(
+    Reply(calls=[ToolCall("get_order_status", {"order_id": "A101"})]), "Which order?"
+)
+debug(Agent(model=model, tools=[get_order_status], parse=careful_parse).run("Where is my order?"))
+
+# %% [markdown]
+# Without your check, this customer would have been told about someone else's kettle. Now break it:
+# what would it do to a calculator call, where the user wrote "times" and the model wrote `*`? Every
+# check has a price, which is why you measure.
+#
+# ## Try your own model
+#
+# With [a model of your own](connect_a_real_model.ipynb) set up, this cell tests it on one task of
+# each kind. Otherwise it replays ours, which was tuned on these very tasks. Use `TUNING` while you
+# experiment, and `REPORTED` once, at the end. A strong model may well do best on the bottom rung,
+# `RUNGS[0]`.
+
+# %%
+from agentlab.course.tasks import TUNING
+
+rung = RUNGS[-1]
+model = real_model(rung.recording)
+print(model)
+evaluate(lambda shop: rung.build(model, shop), TUNING[::2])[["request", "passed", "why"]]
+
+# %% [markdown]
+# ## Takeaways
+#
+# - A task says what must be true afterwards. Make sure that a bad agent would fail it.
+# - Change one part, and measure again. Keep some tasks unseen.
+# - Much of what looks like a weak model can be mended in the parts around it.
+# - A score tells you where to look. Then read the runs.
+
+# %% [markdown] tags=["quiz"]
+# ## Test yourself
+#
+# **1.** A change takes your agent from 17 to 18 out of 24. What have you learned?
+#
+# - [ ] That the change helps :: One task is well within what chance can do.
+# - [x] Very little, until you read the runs that changed :: There may be three fixes and two
+#   regressions behind that one.
+# - [ ] That the change is useless :: You cannot tell that either.
+
+# %% [markdown] tags=["quiz"]
+# **2.** You keep editing the prompt until all your tasks pass. What is the danger?
+#
+# - [x] The prompt fits those tasks, and no others :: That is why some tasks are kept unseen.
+# - [ ] The model learns the tasks :: A model does not change when you use it.
+
+# %% [markdown]
+# ## Where to go next
+#
+# The well-known designs for agents are all made of the six parts that you have written.
+#
+# | Design | What it changes |
+# | :-- | :-- |
+# | **ReAct** | The model writes a thought before each action: the instructions and `parse`. |
+# | **Planning** | A tool writes a plan on the scratchpad, and `assemble` shows it at each step. |
+# | **Reflection** | `parse` has a model criticise the answer, and sends that back as feedback. |
+# | **Several agents** | One agent's `run` is another agent's tool. |
+#
+# For measuring, the OpenAI Agents SDK and smolagents give you traces of runs, and LangGraph works
+# with LangSmith. The tasks are always yours to write.
+#
+# **Stretch.** Build one of those four, and add it to the ladder. Whatever you build next, when it
+# goes wrong, you know what to ask: *which part failed?*

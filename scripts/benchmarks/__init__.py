@@ -1,0 +1,1 @@
+"""The measurements that scripts/benchmark.py makes, one group in each file."""

@@ -1,0 +1,66 @@
+"""Each lesson on one core, the report on a large class, and the way from a clone to an answer."""
+
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import nbformat
+
+import build
+
+PEAK = "import resource; print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss)"
+FIRST_ANSWER = """
+from agentlab import Agent, connect
+from agentlab.course.shop import get_order_status
+assert Agent(model=connect("simulated"), tools=[get_order_status]).run("Where is A102?").answer
+"""
+
+
+def lesson(source: Path) -> dict[str, float]:
+    notebook = build.read_lesson(source)
+    notebook.cells.append(nbformat.v4.new_code_cell(PEAK))
+    started = time.perf_counter()
+    kilobytes = int(build.execute(notebook, AGENTLAB_STRICT="1").cells[-1].outputs[0].text)
+    return {"seconds": round(time.perf_counter() - started, 1), "MB": round(kilobytes * 0.001024)}
+
+
+def seconds(*commands: list[object], **options: object) -> float:
+    started = time.perf_counter()
+    for command in commands:
+        subprocess.run(command, check=True, capture_output=True, **options)
+    return round(time.perf_counter() - started, 1)
+
+
+def report_seconds(learners: int) -> float:
+    with tempfile.TemporaryDirectory() as folder:
+        for number in range(learners):
+            shutil.copytree(build.NOTEBOOKS / "solutions", Path(folder, f"learner {number}"))
+        return seconds([sys.executable, "-m", "agentlab", "report", folder])
+
+
+def first_answer_seconds() -> float:
+    with tempfile.TemporaryDirectory() as folder:
+        empty_caches = {"UV_CACHE_DIR": f"{folder}/cache", "PIP_NO_CACHE_DIR": "1"}
+        return seconds(
+            ["git", "clone", build.NOTEBOOKS.parent, "clone"],
+            [Path(sys.base_prefix, "bin/python3"), "clone/start.py", "init"],
+            ["clone/.venv/bin/python", "-c", FIRST_ANSWER],
+            cwd=folder,
+            env=os.environ | empty_caches,
+        )
+
+
+def measure() -> dict[str, object]:
+    results: dict[str, object] = {
+        "clone to first answer, seconds": first_answer_seconds(),
+        "report, seconds": {learners: report_seconds(learners) for learners in (30, 300)},
+    }
+    cores = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, {min(cores)})  # the kernels inherit it
+    results |= {source.stem: lesson(source) for source in build.SOURCES if source.stem < "a"}
+    os.sched_setaffinity(0, cores)
+    return results
