@@ -17,7 +17,7 @@ from agentlab.models.scripted import ScriptedModel
 from helpers import ROOT
 
 DONE = '{"name": "finish", "arguments": {"answer": "Done."}}'
-WITH_TUNING = RUNGS[3:]  # the rungs whose recordings hold the tuning tasks too
+WITH_TUNING = RUNGS[1:]  # the rungs whose recordings hold the tuning tasks too
 
 
 def action(name, **arguments):
