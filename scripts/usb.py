@@ -1,0 +1,53 @@
+"""Fill a folder with the course and every package that it needs, to install with no network.
+
+uv run --group bootstrap scripts/usb.py windows 3.12 FOLDER
+"""
+
+import argparse
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from uv import find_uv_bin
+
+ROOT = Path(__file__).resolve().parent.parent
+GLIBC = ["2014", *(f"_2_{minor}" for minor in range(17, 29))]
+# Each system, as uv names it and as pip does.
+SYSTEMS = {
+    "windows": ("x86_64-pc-windows-msvc", ["win_amd64"]),
+    "macos": ("aarch64-apple-darwin", ["macosx_14_0_arm64"]),
+    "macos-intel": ("x86_64-apple-darwin", ["macosx_14_0_x86_64"]),
+    "linux": ("x86_64-manylinux_2_28", [f"manylinux{glibc}_x86_64" for glibc in GLIBC]),
+}
+
+
+def run(*command: str | Path) -> None:
+    if subprocess.run(command, cwd=ROOT, stdout=subprocess.DEVNULL).returncode:
+        sys.exit("The folder is not complete. The message above says why.")
+
+
+def fill(system: str, python: str, folder: Path) -> None:
+    uv, (target, tags) = (find_uv_bin(), "--quiet"), SYSTEMS[system]
+    with tempfile.TemporaryDirectory() as scratch:
+        locked, needed = Path(scratch, "locked.txt"), Path(scratch, "needed.txt")
+        run(*uv, "export", "--frozen", "--all-extras", "--no-emit-project", "-o", locked)
+        # pip would choose packages by this machine's system and Python, whatever --platform says.
+        # So uv makes the list, and pip only downloads it.
+        choose = ["pip", "compile", "pyproject.toml", "--all-extras", "-c", locked, "-o", needed]
+        run(*uv, *choose, "--python-platform", target, "--python-version", python)
+        download = ["download", "--no-deps", "--only-binary=:all:", "-r", needed, "-d", folder]
+        platforms = [f"--platform={tag}" for tag in tags]
+        run(sys.executable, "-m", "pip", *download, *platforms, "--python-version", python)
+    run(*uv, "build", "--wheel", "--no-create-gitignore", "--out-dir", folder)
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("system", choices=SYSTEMS, help="the learners' operating system")
+    parser.add_argument("python", help="their version of Python, such as 3.12")
+    parser.add_argument("folder", type=Path)
+    options = parser.parse_args()
+    fill(options.system, options.python, options.folder.resolve())
+    sizes = [wheel.stat().st_size for wheel in options.folder.glob("*.whl")]
+    print(f"{options.folder} holds {len(sizes)} packages, {sum(sizes) / 1e6:.0f} MB.")

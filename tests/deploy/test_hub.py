@@ -1,0 +1,96 @@
+import asyncio
+import csv
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import pytest
+import yaml
+
+from helpers import ROOT
+
+pytestmark = pytest.mark.deploy
+
+LEARNERS = [f"learner{number}" for number in range(10)]
+LESSON = "my-agentlab/00_start_here.ipynb"
+
+
+@pytest.fixture(scope="module")
+def hub(tmp_path_factory):
+    from hub import running_hub
+
+    groups = dict.fromkeys(LEARNERS, "agentlab") | {"outsider": "users"}
+    with running_hub(tmp_path_factory.mktemp("hub"), groups) as started:
+        yield started
+
+
+@pytest.fixture(scope="module")
+def learners(hub):
+    from hub import Learner
+
+    with ThreadPoolExecutor(len(LEARNERS)) as pool:
+        return list(pool.map(lambda name: Learner(hub, name), LEARNERS))
+
+
+def test_only_a_learner_with_their_password_gets_in(hub):
+    def status(name, password):
+        return hub.log_in(hub.browser(), name, password).status_code
+
+    assert status("learner0", hub.passwords["learner0"]) == 302
+    assert status("learner0", hub.passwords["learner1"]) == 403
+    assert status("learner0", "") == 403
+    assert status("unknown", hub.passwords["learner0"]) == 403
+    assert status("outsider", hub.passwords["outsider"]) == 403
+
+
+def test_a_learners_files_are_their_own(hub, learners):
+    owner, neighbour = learners[:2]
+    lesson = f"{owner.address}/files/{LESSON}"
+    assert "Start here" in owner.browser.get(lesson).text
+    assert hub.browser().get(lesson).url.startswith(f"{hub.address}/hub/login")
+    assert neighbour.browser.get(lesson).status_code == 403
+    folders = [(hub.homes / name / "my-agentlab").stat() for name in LEARNERS]
+    assert len({folder.st_uid for folder in folders} - {0}) == len(LEARNERS)
+    assert {folder.st_mode & 0o777 for folder in folders} == {0o700}
+
+
+def test_ten_learners_run_a_lesson_at_once_and_the_report_tells_them_apart(hub, learners):
+    def work(learner, answer):
+        assert LESSON in learner.first_page
+        notebook = learner.read(LESSON)
+        for cell in notebook.cells:
+            cell.source = cell.source.replace("messages_shown = ...", f"messages_shown = {answer}")
+        learner.run_and_save(LESSON, notebook)
+
+    answers = ["5"] * 5 + ["4"] * 3 + ["..."] * 2
+    results = ["right"] * 5 + ["wrong"] * 3 + ["not started"] * 2
+    with ThreadPoolExecutor(len(learners)) as pool:
+        list(pool.map(work, learners, answers))
+    assert len(hub.megabytes("ipykernel_launcher")) == len(learners)
+
+    report = [sys.executable, "-m", "agentlab", "report", hub.homes, "--csv", "class.csv"]
+    table = subprocess.run(report, check=True, capture_output=True, text=True, timeout=120).stdout
+    assert all(name in table for name in LEARNERS)
+    with Path("class.csv").open(encoding="utf-8-sig") as file:
+        found = {row["learner"]: row["00-messages"] for row in csv.DictReader(file)}
+    assert [found[name] for name in LEARNERS] == results
+
+
+def test_the_kubernetes_values_let_in_only_those_listed():
+    from oauthenticator.github import GitHubOAuthenticator
+    from traitlets.config import Config
+
+    values = yaml.safe_load((ROOT / "deploy/kubernetes/values.yaml").read_text(encoding="utf-8"))
+    config = Config(values["hub"]["config"])
+    assert config.JupyterHub.authenticator_class == "github"
+    assert set(config.GitHubOAuthenticator) <= set(GitHubOAuthenticator.class_trait_names())
+
+    def allowed(name):
+        login = GitHubOAuthenticator(config=config)
+        user = {"name": name, "admin": None, "auth_state": {}}
+        return login.allow_all or asyncio.run(login.check_allowed(name, user))
+
+    assert not allowed("ada")
+    config.GitHubOAuthenticator.allowed_users = ["ada"]
+    assert allowed("ada") and not allowed("bob")
