@@ -136,4 +136,5 @@ def cell_text(value: Any) -> str:
     if pd.isna(value):
         return ""
     # One blank cell makes pandas read a whole column of numbers as floats: 5769 becomes 5769.0.
-    return str(int(value) if isinstance(value, float) and value.is_integer() else value).strip()
+    text = str(int(value) if isinstance(value, float) and value.is_integer() else value)
+    return text.replace("\xa0", " ").strip()  # text pasted from a web page has no-break spaces

@@ -271,3 +271,7 @@ def test_a_right_answer_of_each_kind_passes_and_a_wrong_one_fails(request_, befo
     task = next(task for task in TASKS if task.request == request_)
     assert result(task, *before, right).why == ""
     assert not result(task, *before, wrong).passed
+
+
+def test_a_no_break_space_in_a_cell_is_a_space():
+    assert read_tasks(pd.DataFrame({"request": ["Hi\xa0there"]})) == [Task("Hi there")]

@@ -77,7 +77,7 @@ def test_an_untouched_notebook_runs_to_the_end(source):
 def test_links_lead_somewhere_and_pictures_have_alt_text(source, folder):
     notebook = nbformat.reads(built(f"{folder}/{source.stem}.ipynb"), 4)
     prose = "\n".join(cell.source for cell in notebook.cells if cell.cell_type == "markdown")
-    prose = re.sub(r"`+[^`]*`+", "", prose)
+    prose = re.sub(r"`+[^`]*`+|<code>.*?</code>", "", prose)
     for picture, words, target in re.findall(r"(!?)\[([^\[\]]*)\]\(([^)\s#]+)[^)]*\)", prose):
         assert target.startswith("https://") or (build.NOTEBOOKS / folder / target).exists()
         assert not picture or len(words) > 20
