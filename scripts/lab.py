@@ -138,7 +138,7 @@ def jupyterlab(browser: Browser, home: Path) -> Iterator[Lab]:
             except OSError:
                 time.sleep(0.2)
         else:
-            raise RuntimeError(f"JupyterLab did not start:\n{log.read_text()}")
+            raise RuntimeError(f"JupyterLab did not start:\n{log.read_text('utf-8')}")
         yield lab
     finally:
         server.terminate()

@@ -42,7 +42,9 @@ def test_each_note_is_stored_once():
 
     script = [calling(call("note", key=str(n))) for n in range(9)]
     run = scripted(*script, "ok", tools=[note], memory=pad).run("Go")
-    assert saved(run).read_text().count("<0>") == 2  # as stored, and as the line that was shown
+    assert (
+        saved(run).read_text("utf-8").count("<0>") == 2
+    )  # as stored, and as the line that was shown
 
 
 def test_the_version_1_sample_opens():
@@ -68,7 +70,7 @@ def test_the_version_1_sample_opens():
     ],
 )
 def test_a_bad_file_gets_a_clear_refusal(damage, cause):
-    stored = json.loads(saved(long_run(2)).read_text())
+    stored = json.loads(saved(long_run(2)).read_text("utf-8"))
     damage(stored)
     Path("run.json").write_text(json.dumps(stored))
     with pytest.raises(ValueError, match=cause):

@@ -22,13 +22,6 @@ __all__ = ["Task", "evaluate", "grade", "read_tasks"]
 COLUMNS = ["request", "kind", "passed", "why", "steps", "tokens", "run"]
 
 
-class BriefRun(Run):
-    """A Run that takes one line in a table. End a cell with it for the whole transcript."""
-
-    def __str__(self) -> str:
-        return f"<run: {self.stop.reason if self.stop else 'unfinished'}>"
-
-
 def evaluate(
     make_agent: Callable[[Any], Agent],
     tasks: Iterable[Task] | pd.DataFrame,
@@ -49,7 +42,7 @@ def evaluate(
             raise TypeError(f"make_agent must return an Agent, but returned {agent!r:.60}.")
         run, faults = attempt(agent, task)
         counts = len(run.steps), run.usage.total_tokens
-        rows.append([task.request, task.kind, not faults, "; ".join(faults), *counts, brief(run)])
+        rows.append([task.request, task.kind, not faults, "; ".join(faults), *counts, run])
     table = pd.DataFrame(rows, columns=COLUMNS)
     return table.astype({"passed": bool, "steps": int, "tokens": int})
 
@@ -65,12 +58,6 @@ def attempt(agent: Agent, task: Task) -> tuple[Run, list[str]]:
         if run.stop and run.stop.reason == "model_error" != task.stop:
             return run, [clip(f"model_error: {run.stop.detail}")]
     return run, grade(task, run)
-
-
-def brief(run: Run) -> BriefRun:
-    copy = BriefRun.__new__(BriefRun)
-    vars(copy).update(vars(run))
-    return copy
 
 
 def with_bar(tasks: Sequence[Task]) -> Iterator[Task]:

@@ -88,7 +88,7 @@ def ladder_figure(table: pd.DataFrame) -> Figure:
     passed.set_xticks(range(0, most + 1, max(1, most // 4)))
     passed.spines["bottom"].set_bounds(0, most)
     labels = [
-        f"{name}\n({part})" if part else str(name)
+        f"{name}\n({part})" if part not in (None, "model") else str(name)
         for name, part in zip(summary.index, parts, strict=True)
     ]
     passed.set_yticks(places, labels, parse_math=False)

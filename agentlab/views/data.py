@@ -91,6 +91,7 @@ def _add_run(data: Json, run: Run, packer: Packer, wire: WirePacker) -> None:
             "fork": run.fork and {"step": run.fork.step, "note": str(run.fork)},
             "own": run.own_parts,
             "length": len(run.trace),
+            "estimated": run.usage.estimated,
             "tokenBudget": run.budget.tokens,
             "memory": packer.snapshot(run.memory_at_start),
         }

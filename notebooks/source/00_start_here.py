@@ -110,9 +110,9 @@ debug(run)
 # Step through to the end. The simulated model answers by repeating both results. It cannot reason
 # from them to a "yes".
 #
-# You can also **change the past**. Press **Next tool call**, then **Edit result**, and make the
-# tool say something else. The run goes on from there as a copy, called a **fork**. Press
-# **Original** to come back.
+# You can also **change the past**. Press **Next tool call**, then **Edit result**, make the tool
+# say something else, and press **Fork and run on**. The run goes on from there as a copy, called a
+# **fork**. Step to its end to see the new answer, and press **Original** to come back.
 
 # %% [markdown]
 # ### Exercise 1: read the debugger
@@ -137,8 +137,8 @@ check("00-messages", messages_shown)
 # `check` gives one of three results: **not started**, **not right yet** with a reason, or
 # **right**. Try a wrong number to see what it says. You can try as often as you like.
 #
-# When you are stuck, open the hints one at a time. The `solutions` folder has a worked copy of
-# every lesson.
+# When you are stuck, open the hints one at a time. The `solutions` folder, if you were given it,
+# has a worked copy of every lesson.
 
 # %% [markdown]
 # ## Give it a new tool

@@ -263,8 +263,8 @@ check("01-fake-model", fake_model)
 # 3. The arguments must be JSON text: `json.dumps({"order_id": order_id})`.
 
 # %% [markdown]
-# Now put your model inside a real agent. Once it passes the check, the debugger marks that part as
-# **yours**.
+# Now put your model inside a real agent. The debugger marks a part as **yours** when it was defined
+# in the notebook. So the mark appears once your model passes the check.
 
 # %%
 my_model = yours_or_ours("01-fake-model", fake_model)

@@ -45,7 +45,7 @@ debug(agent.run("Where is order A102?"))
 #
 # Press **Next** once. In the panel "What the model is shown", click `fetch` to open it. This is all
 # that the model ever learns about that tool. What `"type"` is given directly under `"parameters"`,
-# for all of them together?
+# for all of them together? Scroll down inside the panel to see the whole schema.
 
 # %%
 parameters_type = ...  # one word, in quotes
@@ -57,7 +57,7 @@ parameters_type = "object"
 check("02-shown", parameters_type)
 
 # %% [markdown] tags=["hints"]
-# 1. You may have to scroll inside the panel.
+# 1. It is near the very end of the schema.
 # 2. There are two lines with `"type"`. One belongs to `order_id`. You want the other.
 
 # %% [markdown]

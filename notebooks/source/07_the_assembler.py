@@ -43,7 +43,8 @@ debug([agent.run("Where is order A102?"), agent.run("Where is order A106?")])
 # %% [markdown]
 # ### Exercise 1: find the orphan
 #
-# Go to the error. In the Memory panel, some messages are marked **not shown**. How many?
+# Go to the error, and scroll to the top of the Memory panel. Some messages are marked **not
+# shown**. How many?
 
 # %%
 not_shown = ...

@@ -1,9 +1,9 @@
 # %% [markdown]
 # # 09. The loop
 #
-# You have written every part. By the end of this lesson you will have joined them into a whole
-# agent, and shown that it does just what `Agent` does. It takes about 30 minutes, plus 10 for
-# "Going deeper".
+# You have met every part. By the end of this lesson you will have joined them into a whole agent,
+# and shown that it does just what `Agent` does. It takes about 30 minutes, plus 10 for "Going
+# deeper".
 #
 # ![The agent loop, with all six parts lit.](images/loop-all.svg)
 

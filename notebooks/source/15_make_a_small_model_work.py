@@ -83,7 +83,8 @@ check("15-tasks", my_tasks)
 
 # %% [markdown]
 # Tasks can also come from a table, so you can keep them in a spreadsheet and load it with
-# `pd.read_csv`. **pandas** is the usual library for tables, and calls one a `DataFrame`.
+# `pd.read_csv`. **pandas** is the usual library for tables, and calls one a `DataFrame`. The second
+# task below fails, because `shophelp` has no tool for prices.
 
 # %%
 sheet = pd.DataFrame(
@@ -119,11 +120,12 @@ ladder_figure(results)
 
 # %% [markdown]
 # **From 2 tasks to 19, with the same model.** On the bottom rung it often makes the right call, and
-# then repeats it for ever, as you saw in earlier lessons. Making "finish" an action like any other
-# cures most of that.
+# then repeats it for ever, as you saw in earlier lessons. With JSON actions, answering is an action
+# too, named `finish`. That cures most of it. (The brackets in the chart name the part that a rung
+# changes.)
 #
-# The third rung sounded sensible, and did not help: the model ignored the new errors. They became
-# useful only when the fourth rung acted on them.
+# "Checked calls" sounded sensible, and did not help: the model ignored the new errors. They became
+# useful only when "short menu" acted on them.
 #
 # The black lines show how far each score could be from the truth, with so few tasks. The jump from
 # the bottom rung is far too big to be luck. The gaps between the others might be. Here are the same
@@ -194,21 +196,31 @@ for below, above in zip(passed.columns, passed.columns[1:], strict=False):
     print(f"{below} to {above}:", find_worse(dict(passed[below]), dict(passed[above])))
 
 # %% [markdown]
+# "Checked calls" broke the backpack task. On the rung below, the tool's own error had led the model
+# to search by item. The parser's new error did not.
+#
 # ## Read the failures that remain
 
 # %%
 top = results[results["rung"] == RUNGS[-1].name]
 for row in top[~top["passed"]].itertuples():
-    print(f"{row.request}\n  answer: {row.run.answer}\n  failed: {row.why}\n")
+    print(f"{row.run}\nFailed:  {row.why}\n")
 
 # %% [markdown]
 # In two of these, the model had true results and still said something false. One slipped past the
-# parser's check with the ID `...`, which has no words in it. That is a fault in our part, and you
-# could mend it. But you would then have tuned on this task, and would need new ones to report on.
+# parser's check with an ID of three dots, which has no words in it. That is a fault in our part,
+# and you could mend it. But you would then have tuned on this task, and would need new ones to
+# report on.
 #
-# Read some passes too. Grading by code finds only what it was told to look for: some of our passing
-# sums give the right amount in pounds, where the customer said dollars.
-#
+# Read some passes too. Grading by code finds only what it was told to look for: these sums passed,
+# though the customer spoke of dollars.
+
+# %%
+for row in top[top["passed"]].itertuples():
+    if "£" in row.run.answer:
+        print(f"{row.request}\n  {row.run.answer}")
+
+# %% [markdown]
 # ## Going deeper: build a rung
 #
 # Asked "Where is my order?", a small model will often make an ID up. Your parser can catch that
@@ -260,16 +272,24 @@ model = ScriptedModel(
 debug(Agent(model=model, tools=[get_order_status], parse=careful_parse).run("Where is my order?"))
 
 # %% [markdown]
-# Without your check, this customer would have been told about someone else's kettle. Now break it:
-# what would it do to a calculator call, where the user wrote "times" and the model wrote `*`? Every
-# check has a price, which is why you measure.
+# Without your check, this customer would have been told about someone else's kettle.
+
+# %% [markdown] tags=["quiz"]
+# **Break it.** The user asks for "6 times 7", and the model calls the calculator with `6 * 7`. What
+# does your check do?
 #
+# - [x] It rejects a good call :: The text `6 * 7` is in no message. Every check has a price, which
+#   is why you measure.
+# - [ ] It lets the call through, since both numbers were mentioned :: It looks for the whole value,
+#   as one piece of text.
+
+# %% [markdown]
 # ## Try your own model
 #
 # With [a model of your own](connect_a_real_model.ipynb) set up, this cell tests it on one task of
 # each kind. Otherwise it replays ours, which was tuned on these very tasks. Use `TUNING` while you
-# experiment, and `REPORTED` once, at the end. A strong model may well do best on the bottom rung,
-# `RUNGS[0]`.
+# experiment. Use `REPORTED`, from the same module, once at the end. A strong model may well do best
+# on the bottom rung, `RUNGS[0]`.
 
 # %%
 from agentlab.course.tasks import TUNING

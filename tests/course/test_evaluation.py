@@ -1,5 +1,4 @@
 import io
-import re
 from collections import Counter
 
 import nbformat
@@ -7,7 +6,7 @@ import pandas as pd
 import pytest
 from nbclient import NotebookClient
 
-from agentlab import Agent, ModelError, Reply, Run, ToolCall, debug
+from agentlab import Agent, ModelError, Reply, ToolCall, debug
 from agentlab.course.evaluation import Task, evaluate, grade, read_tasks
 from agentlab.course.grading import says
 from agentlab.course.shop import find_order_id
@@ -116,14 +115,11 @@ def test_a_part_that_raises_fails_only_its_task():
     assert table.why[1] == "model_error: The server is down."
 
 
-def test_a_run_is_brief_in_the_table_and_whole_outside_it(tmp_path):
-    table = evaluate(scripted("<script>alert(1)</script>"), [Task("<b>Hi</b>")], progress=False)
-    assert "<run: answered>" in table.to_string()
-    assert not re.search("<script|<b>", table.to_html())
-    assert "Answer:  <script>" in repr(table.run[0])
-    debug(table.run[0])
-    table.run[0].save(tmp_path / "run.json")
-    assert Run.load(tmp_path / "run.json").answer == table.run[0].answer
+def test_a_run_in_the_table_prints_whole_and_opens_in_the_debugger():
+    table = evaluate(scripted("<script>"), [Task("<b>Hi</b>")], progress=False)
+    assert "<script" not in table.to_html() and "<b>" not in table.to_html()
+    run = table.run[0]
+    assert str(run).endswith("Answer:  <script>") and debug(run).runs == [run]
 
 
 def test_no_tasks_give_an_empty_table():

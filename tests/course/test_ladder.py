@@ -17,7 +17,6 @@ from agentlab.models.scripted import ScriptedModel
 from helpers import ROOT
 
 DONE = '{"name": "finish", "arguments": {"answer": "Done."}}'
-WITH_TUNING = RUNGS[1:]  # the rungs whose recordings hold the tuning tasks too
 
 
 def action(name, **arguments):
@@ -82,8 +81,7 @@ def test_a_recording_holds_every_request_and_no_other(rung):
         asked.add(id(reply := recording(context)))
         return reply
 
-    tasks = TASKS if rung in WITH_TUNING else REPORTED
-    table = evaluate(partial(rung.build, model), tasks, progress=False)
+    table = evaluate(partial(rung.build, model), TASKS, progress=False)
     assert not {run.stop.reason for run in table.run} & {"model_error", "interrupted"}
     assert len(asked) == len(recording.exchanges)
     assert recording.source.kind == "recorded"
@@ -94,10 +92,10 @@ def test_a_task_that_is_not_recorded_does_not_count_as_a_failure():
         replay_ladder([Task("Something new")])
 
 
-@pytest.mark.parametrize(("tasks", "rungs"), [(REPORTED, RUNGS), (TUNING, WITH_TUNING)])
-def test_the_published_figures_are_those_of_the_replay(tasks, rungs):
+@pytest.mark.parametrize("tasks", [REPORTED, TUNING])
+def test_the_published_figures_are_those_of_the_replay(tasks):
     page = (ROOT / "docs/evaluation.md").read_text("utf-8")
-    summary = summarise(replay_ladder(tasks, rungs))
+    summary = summarise(replay_ladder(tasks))
     for name, passed, total, low, high, steps, tokens in summary.itertuples():
         row = f"| {name} | {passed} of {total} | {low:.0%} to {high:.0%} | {steps} | {tokens:,} |"
         assert row in page

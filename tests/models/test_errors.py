@@ -106,6 +106,6 @@ def test_no_key_reaches_a_run_a_recording_or_a_view(api, server):
     seen = repr(agent.model)
     for run in (agent.run("Hi"), agent.run("Again")):
         run.save("run.json")
-        seen += str(run) + debug(run).data + Path("run.json").read_text()
-    seen += Path("recording.json").read_text()
+        seen += str(run) + debug(run).data + Path("run.json").read_text("utf-8")
+    seen += Path("recording.json").read_text("utf-8")
     assert "[key]" in seen and not any(secret in seen for secret in ("sk-test", "ab12", "hunter22"))

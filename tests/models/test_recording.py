@@ -79,7 +79,7 @@ def test_a_miss_says_what_differs(recorded, change, difference):
     [('"version": 1', '"version": 2', "Update"), ('"shared"', '"x"', "damaged"), ("{", "", "line")],
 )
 def test_a_bad_recording_is_refused(recorded, old, new, advice):
-    recorded.write_text(recorded.read_text().replace(old, new))
+    recorded.write_text(recorded.read_text("utf-8").replace(old, new))
     with pytest.raises(ModelError, match=advice):
         connect(f"replay:{recorded}")
 

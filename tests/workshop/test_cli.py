@@ -15,7 +15,7 @@ def test_init_copies_the_course_and_never_overwrites():
     (folder / "00_start_here.ipynb").write_text("mine")
     (folder / "images/anatomy.svg").unlink()
     cli.main(["init", "my work é"])
-    assert (folder / "00_start_here.ipynb").read_text() == "mine"
+    assert (folder / "00_start_here.ipynb").read_text("utf-8") == "mine"
     assert (folder / "images/anatomy.svg").exists()
 
 
@@ -48,9 +48,9 @@ def test_options_go_to_jupyter(folder, monkeypatch):
 
 
 def test_the_conda_files_agree_with_each_other_and_with_pyproject():
-    text = (ROOT / "environment.yml").read_text()
-    assert text == (ROOT / "binder/environment.yml").read_text()
-    project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+    text = (ROOT / "environment.yml").read_text("utf-8")
+    assert text == (ROOT / "binder/environment.yml").read_text("utf-8")
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
     # On conda-forge, plain matplotlib would bring all of Qt with it.
     conda = yaml.safe_load(text.replace("matplotlib-base", "matplotlib"))["dependencies"]
     assert set(project["dependencies"]) <= set(conda)

@@ -48,7 +48,7 @@ def _test_tasks(tasks: Any) -> None:
             raise Wrong("The working agent fails this task.", task.request, got="; ".join(faults))
     everything = " ".join(fact.split("|")[0] for task in tasks for fact in task.must_say) or "Hi."
     broken: dict[str, Callable[[], Agent]] = {
-        "gives one answer, which holds all your facts": lambda: _shophelp(
+        "calls no tool and always gives one answer": lambda: _shophelp(
             model=lambda context: Reply(everything)
         ),
         "calls every tool": lambda: _shophelp(model=_call_every_tool),

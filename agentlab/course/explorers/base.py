@@ -51,7 +51,7 @@ def slider(label: str, value: int, low: int, high: int, step: int = 1) -> ipywid
 
 
 def text_box(label: str, value: str, rows: int) -> ipywidgets.Textarea:
-    layout = {"width": "56em", "max_width": "98%"}
+    layout = {"width": "56em", "max_width": "98%", "min_width": "0", "flex": "0 1 auto"}
     return ipywidgets.Textarea(value, description=label, rows=rows, style=LABEL, layout=layout)
 
 

@@ -19,6 +19,7 @@ class InstructionsBuilder(Explorer):
                 True, description=name, indent=False, layout={"flex": "0 0 10em"}
             )
             self.boxes[name] = text_box("", "\n".join(lines), rows=len(lines))
+            self.boxes[name].layout.max_width = "calc(98% - 11em)"
             rows.append(ipywidgets.HBox([self.switches[name], self.boxes[name]]))
         self.steps = slider("Steps in the task", 1, 1, 20)
         controls = [*self.switches.values(), *self.boxes.values(), self.steps]

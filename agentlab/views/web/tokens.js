@@ -24,7 +24,7 @@ export function tokensPanel({ data, frame, step, run, go }) {
   const slot = (width - left - 12) / Math.max(steps.length, 3);
   const barWidth = Math.min(44, 0.76 * slot);
   const labelEvery = Math.ceil(42 / slot);
-  const about = (each) => (each.usage.estimated ? "≈" : "");
+  const about = (each) => (data.runs[each.run].estimated ? "≈" : "");
 
   // One path for each kind, and not a shape for each piece of each bar, keeps a redraw cheap.
   const middle = (i) => left + slot * (i + 0.5);
@@ -78,5 +78,5 @@ export function tokensPanel({ data, frame, step, run, go }) {
       el("span", {}, kind),
       el("b", {}, step ? figure(step.tokens[kind]) : ""),
     ])),
-    el("div", { class: "al-total" }, "paid so far: ", el("b", {}, step ? about(step) : "", figure(frame.paid)), budget))];
+    el("div", { class: "al-total" }, data.runs.length > 1 ? "paid for this request: " : "paid so far: ", el("b", {}, step ? about(step) : "", figure(frame.paid)), budget))];
 }

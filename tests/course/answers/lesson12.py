@@ -5,11 +5,11 @@ def make_tracker(model, folder):
     def add_expense(amount: float, category: str):
         "Log what was spent."
         assert amount > 0, "It must be above 0."
-        ledger.write_text(ledger.read_text() + f"{amount} ")
+        ledger.write_text(ledger.read_text("utf-8") + f"{amount} ")
         return "Logged."
     def get_total():
         "The total so far."
-        total = round(sum(map(float, ledger.read_text().split())), 2)
+        total = round(sum(map(float, ledger.read_text("utf-8").split())), 2)
         return {"total": total, "currency": notes.recall("currency")}
     def save_note(topic, text):
         "Keep a note."
