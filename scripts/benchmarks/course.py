@@ -12,7 +12,8 @@ import nbformat
 
 import build
 
-PEAK = "import resource; print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss)"
+# Not ru_maxrss: a child process inherits its parent's.
+PEAK = "print(open('/proc/self/status').read().split('VmHWM:')[1].split()[0])"
 FIRST_ANSWER = """
 from agentlab import Agent, connect
 from agentlab.course.shop import get_order_status

@@ -1,5 +1,6 @@
 """Import time and the loop's own cost, beside smolagents and pydantic-ai."""
 
+import compileall
 import json
 import statistics
 import subprocess
@@ -7,6 +8,7 @@ import sys
 import time
 from collections.abc import Callable
 from importlib.metadata import version
+from pathlib import Path
 
 STEPS, ROUNDS = 100, 7
 IMPORTS = {
@@ -88,6 +90,8 @@ def median_ms(timer: Callable[..., float], subjects: dict[str, object]) -> dict[
 
 
 def measure() -> dict[str, object]:
+    # An installed package has its bytecode compiled, and a checkout may not.
+    compileall.compile_dir(Path(__file__).parents[2] / "agentlab", quiet=1)
     loops = {"agentlab": with_agentlab, "smolagents": with_smolagents}
     return {
         "versions": {name: version(name) for name in ("smolagents", "pydantic-ai-slim")},

@@ -9,21 +9,27 @@ import { momentAt, prepare } from "./moment.js";
 import { partPanel, partTitle } from "./part.js";
 import { tokensPanel, tokensTitle } from "./tokens.js";
 
-function panel(name, label, title, body, { isList = false } = {}) {
-  let shownData;
+// A panel is drawn again only when something in `dependsOn` has changed.
+function panel(name, label, title, body, dependsOn, { isList = false } = {}) {
+  let shown = [];
+  let isFresh = false;
   const head = el("h4");
   const inside = el("div", { class: "al-body", tabindex: 0, role: "group", "aria-label": label });
   return {
     node: el("section", { class: `al-panel al-${name}` }, head, inside),
     show(at) {
+      const before = shown;
+      shown = [at.data, ...dependsOn(at)];
+      isFresh = shown.some((value, i) => value !== before[i]);
+      if (!isFresh) return;
       head.replaceChildren(...present([title(at)]));
       // Redrawing removes whatever had the keyboard's focus, so keep the focus in the panel.
       if (inside.contains(document.activeElement)) inside.focus({ preventScroll: true });
-      if (!isList || shownData !== at.data) inside.replaceChildren();
-      shownData = at.data;
+      if (!isList || before[0] !== at.data) inside.replaceChildren();
       updateRows(inside, present([body(at)]));
     },
     scroll() {
+      if (!isFresh) return;
       inside.scrollTop = isList ? inside.scrollHeight : 0;
       const current = inside.querySelector(".al-current");
       if (current) inside.scrollTop = Math.min(inside.scrollTop, current.offsetTop - inside.offsetTop);
@@ -64,10 +70,12 @@ export function stepper(style, act) {
   let at;
   const moving = controls();
   const panels = [
-    panel("part", "The current part", (now) => [partTitle(now), editButton(now, edit)], partPanel),
-    panel("memory", "Memory", memoryTitle, memoryPanel, { isList: true }),
-    panel("calls", "Tool calls", callsTitle, callsPanel, { isList: true }),
-    panel("tokens", "Tokens", tokensTitle, tokensPanel),
+    panel("part", "The current part", (now) => [partTitle(now), editButton(now, edit)], partPanel,
+      ({ index }) => [index]),
+    panel("memory", "Memory", memoryTitle, memoryPanel, ({ frame }) => [frame.step, frame.memory], { isList: true }),
+    panel("calls", "Tool calls", callsTitle, callsPanel,
+      ({ frame, index }) => [frame.callsSoFar, ["parse", "execute"].includes(frame.part) && index], { isList: true }),
+    panel("tokens", "Tokens", tokensTitle, tokensPanel, ({ frame }) => [frame.run, frame.step, frame.paid]),
   ];
   const top = [banner(), moving, loopDiagram(style), narrator()];
   const grid = el("div", { class: "al-panels" }, panels.map((each) => each.node));
