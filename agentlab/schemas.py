@@ -74,7 +74,9 @@ def validate(shape: type[Shape], text: str, extra: Literal["forbid"] | None = No
 
 def explain(error: pydantic.ValidationError) -> str:
     """The first few problems, in words short enough to send to a model."""
+    # Versions of pydantic list extra keys first or last, and a recording needs the same words.
+    problems = sorted(error.errors(), key=lambda problem: problem["type"] == "extra_forbidden")
     return " ".join(
         f"{'.'.join(map(str, problem['loc'])) or 'JSON'}: {problem['msg']}."
-        for problem in error.errors()[:5]
+        for problem in problems[:5]
     )

@@ -174,3 +174,8 @@ def test_an_async_tool_works_inside_a_running_loop(timeout):
 def test_instructions_leave_out_empty_sections():
     text = build_instructions(role="Helper", rules=["Check.", "Ask."], tool_tips="Be brief.")
     assert text == "# Role\nHelper\n\n# Rules\n- Check.\n- Ask.\n\n# Tool tips\n- Be brief."
+
+
+def test_extra_arguments_are_named_last_whatever_the_version_of_pydantic():
+    with pytest.raises(ValueError, match=r"a: Field required.*c: Extra"):
+        add.validate({"c": 1, "b": 1})

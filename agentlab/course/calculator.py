@@ -44,6 +44,8 @@ def work_out(expression: str, operate: Callable[[str, float, float], float] = op
         result = value(ast.parse(expression.strip(), mode="eval").body)
     except SyntaxError:
         raise ValueError(ONLY_SUMS) from None
+    except ZeroDivisionError:  # Python's own wording depends on its version
+        raise ZeroDivisionError("division by zero") from None
     if not math.isfinite(result):
         raise ValueError("The result is too large.")
     result = float(f"{result:.15g}")  # so that 0.1 + 0.2 is 0.3

@@ -305,7 +305,7 @@ for expression in ["137 * 42", "137 * 42 + 15", "2 ** 10", "1 / 0", "open('secre
     print(f"{expression:27} {seen}")
 
 # %% [markdown]
-# Your calculator does not even deal with dividing by zero. It does not need to: your executor does.
+# Your `operate` does not even deal with dividing by zero. It does not need to: your executor does.
 #
 # ## What a real model did
 #

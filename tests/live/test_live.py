@@ -7,6 +7,7 @@ import pytest
 
 from agentlab import Agent, Message, ToolCall, connect, extract
 from agentlab.course.shop import INSTRUCTIONS, get_order_status
+from agentlab.models.providers import PROVIDERS
 from agentlab.text_protocol import assemble_text, parse_text
 
 pytestmark = pytest.mark.live
@@ -20,19 +21,22 @@ def provider(request):
     return request.param
 
 
+@pytest.fixture(autouse=True)
+def no_sampling(monkeypatch):
+    """Only `ollama:` sets the temperature, and a tiny model that samples may write anything."""
+    for name in PATHS:
+        monkeypatch.setitem(PROVIDERS[name].options, "extra_body", {"temperature": 0})
+
+
 def model(provider, name=NAME):
     return connect(f"{provider}:{name}", base_url=SERVER + PATHS[provider], timeout=300)
 
 
 def test_a_real_tool_call_and_its_result_go_round(provider):
-    # Only `ollama:` sets the temperature, so elsewhere the model gets a few tries.
-    for _ in range(12):
-        tools = [get_order_status]
-        agent = Agent(model=model(provider), instructions=INSTRUCTIONS, tools=tools, max_steps=1)
-        run = agent.run("Use get_order_status for order A102.")
-        assert run.stop.reason != "model_error", run.stop.detail
-        if run.steps[0].observations:
-            break
+    tools = [get_order_status]
+    agent = Agent(model=model(provider), instructions=INSTRUCTIONS, tools=tools, max_steps=1)
+    run = agent.run("Use get_order_status for order A102.")
+    assert run.stop.reason != "model_error", run.stop.detail
     assert run.steps[0].decision.calls[0].name == "get_order_status"
     follow_up = agent.run("Thank you.")
     assert follow_up.stop.reason != "model_error", follow_up.stop.detail
