@@ -113,7 +113,7 @@ for rung in RUNGS:
 # and the grading all really run.
 
 # %%
-from agentlab.course.ladder_results import ladder_figure, replay_ladder
+from agentlab.course.ladder_results import ladder_figure, replay_ladder, summarise
 
 results = replay_ladder()
 ladder_figure(results)
@@ -128,8 +128,14 @@ ladder_figure(results)
 # useful only when "short menu" acted on them.
 #
 # The black lines show how far each score could be from the truth, with so few tasks. The jump from
-# the bottom rung is far too big to be luck. The gaps between the others might be. Here are the same
-# results by kind, each out of three:
+# the bottom rung is far too big to be luck. The gaps between the others might be. Here is the chart
+# as a table. `low` and `high` are the ends of those lines, as a share of the tasks.
+
+# %%
+summarise(results)
+
+# %% [markdown]
+# And here are the tasks passed by kind, each out of three:
 
 # %%
 results.pivot_table("passed", "kind", "rung", "sum", sort=False)

@@ -20,7 +20,7 @@ def long_run(steps):
     calls = [Reply(calls=[ToolCall("add", {"a": n, "b": 1})]) for n in range(steps - 1)]
     return Agent(model=ScriptedModel(*calls, "Done."), tools=[add], max_steps=steps).run("Count.")
 """
-# From the click until the new layout is known. The browser paints it on another thread.
+# From the click until the new layout is known. Painting comes later, and is not counted.
 TIME_CLICKS = """async (root) => {
     const slider = root.querySelector("input[type=range]");
     const next = root.querySelector("[aria-label='Next part']");
@@ -120,6 +120,9 @@ def measure() -> dict[str, object]:
         results: dict[str, object] = {f"{n} steps": sizes(lab, n) for n in (100, 1000)}
         notebook = lab.new(f"{LONG_RUN}\ndebug(long_run(1000))", "print('idle')")
         results["a step, kernel idle"] = step_times(notebook)
+        hidden = notebook.page.add_style_tag(content=".al-root .al-panels { display: none }")
+        results["a step, panels hidden"] = step_times(notebook)
+        hidden.evaluate("(style) => style.remove()")
         run_second_cell(notebook, "print('idle')", "print('Spin', 1, flush=True)\nwhile True: pass")
         notebook.page.get_by_text("Spin 1").wait_for()
         results["a step, kernel busy"] = step_times(notebook)

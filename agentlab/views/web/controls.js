@@ -49,6 +49,7 @@ export function controls() {
   }
 
   function pause() {
+    if (timer === null) return;
     clearInterval(timer);
     timer = null;
     play.textContent = "Play";
