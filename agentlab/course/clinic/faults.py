@@ -50,11 +50,12 @@ def report_vaguely(call: ToolCall, tools: Tools) -> Observation:
 
 
 def swallow(call: ToolCall, tools: Tools) -> Observation:
-    tool, result = tools[call.name], "OK"
+    tool = tools[call.name]
     try:
         result = tool.run(tool.validate(call.arguments))
-    finally:
-        return observe(call, result)  # noqa: B012
+    except Exception:
+        result = "OK"
+    return observe(call, result)
 
 
 def never_shorten(call: ToolCall, tools: Tools) -> Observation:
