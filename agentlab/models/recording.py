@@ -2,8 +2,8 @@
 
 import datetime
 import json
-import os
 from dataclasses import dataclass, replace
+from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
@@ -57,7 +57,8 @@ class Recording:
         nearest = min(recorded, key=lambda lines: _distance(lines, now), default={})
         where = next(name for name in now | nearest if now.get(name) != nearest.get(name))
         mine, theirs = now.get(where, "nothing"), nearest.get(where, "nothing")
-        start = max(0, len(os.path.commonprefix([mine, theirs])) - 40)  # noqa: RUF071
+        first_change = next((i for i, (a, b) in enumerate(zip_longest(mine, theirs)) if a != b), 0)
+        start = max(0, first_change - 40)
         mine, theirs = (f"{'...' if start else ''}{text[start:][:140]}" for text in (mine, theirs))
         return (
             f"The recording {self.path.stem} has no reply to this request. The nearest differs in "

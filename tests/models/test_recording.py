@@ -74,6 +74,14 @@ def test_a_miss_says_what_differs(recorded, change, difference):
     assert run.stop.reason == "model_error" and difference in run.stop.detail
 
 
+def test_a_miss_shows_a_difference_at_the_end_of_a_long_text(server):
+    start = "Be kind. " * 50
+    server.serve(body("chat", "13"))
+    ask(record(model_for("chat", server), "long.json"), instructions=start + "Be brief.")
+    detail = ask(connect("replay:long.json"), instructions=start + "Be long.").stop.detail
+    assert re.search(r"it has \.\.\..*Be brief.* where you have \.\.\..*Be long", detail)
+
+
 @pytest.mark.parametrize(
     ("old", "new", "advice"),
     [('"version": 1', '"version": 2', "Update"), ('"shared"', '"x"', "damaged"), ("{", "", "line")],
