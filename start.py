@@ -50,24 +50,41 @@ def uv() -> str:
     return shutil.which("uv", path=TOOLS / "bin")
 
 
+def install(*options: str) -> list:
+    """Bring .venv up to date, and return the command that runs a module in it."""
+    try:
+        sync = [uv(), "sync", "--frozen", "--inexact", "--all-extras", "--project", ROOT, *options]
+    except (OSError, subprocess.CalledProcessError) as error:
+        sys.exit(f"Could not fetch uv: {error}\nThe first start needs the internet. Try again.")
+    is_new = not (ROOT / ".venv").exists()
+    if is_new:
+        sync += ["--python", sys.executable]
+    # Offline first: after this folder has moved, uv would go online for what it already has.
+    is_ready = (
+        not is_new and not subprocess.run([*sync, "--offline"], capture_output=True).returncode
+    )
+    if not is_ready and subprocess.call(sync):
+        sys.exit("Could not install the course. That needs the internet. Try again.")
+    # By module, since the scripts in .venv hold the path that it had when they were installed.
+    return [uv(), "run", "--no-sync", "--project", ROOT, "python", "-P", "-m"]
+
+
 def main(arguments: list) -> int:
     if sys.version_info < (3, 11):  # noqa: UP036
         sys.exit("agentlab needs Python 3.11 or newer. Get it from https://www.python.org.")
-    try:
-        run = [uv(), "run", "--frozen", "--all-extras", "--project", ROOT]
-    except (OSError, subprocess.CalledProcessError) as error:
-        sys.exit(f"Could not fetch uv: {error}\nThe first start needs the internet. Try again.")
-    if not (ROOT / ".venv").exists():
-        run += ["--python", sys.executable]
-    if arguments[:1] == ["test"]:
-        return subprocess.call([*run, "pytest", *arguments[1:]], cwd=ROOT)
-    if arguments[:1] in (["doctor"], ["report"], ["init"]):
-        return subprocess.call([*run, "--no-dev", "agentlab", *arguments])
-    jupyter = subprocess.Popen([*run, "--no-dev", "agentlab", "start", *arguments])
+    command = arguments[0] if arguments else None
+    if command in ("-h", "--help"):
+        print(__doc__)
+        return 0
+    if command == "test":
+        return subprocess.call([*install(), "pytest", *arguments[1:]], cwd=ROOT)
+    if command not in ("start", "doctor", "report", "init"):
+        arguments = ["start", *arguments]
+    running = subprocess.Popen([*install("--no-dev"), "agentlab", *arguments])
     while True:
         try:
-            return jupyter.wait()
-        except KeyboardInterrupt:  # Jupyter gets Ctrl-C too, and asks before it stops
+            return running.wait()
+        except KeyboardInterrupt:  # the command gets Ctrl-C too, and Jupyter asks before it stops
             continue
 
 
