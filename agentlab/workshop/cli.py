@@ -13,7 +13,7 @@ DEFAULT_FOLDER = "my-agentlab"
 NO_SOLUTIONS = "--no-solutions"
 COMMANDS = {
     "init": "Copy the lessons to a work folder. No file of yours is ever overwritten.",
-    "start": "Do that, then open JupyterLab there. Other options after DIR go to JupyterLab.",
+    "start": "Copy the lessons, and open JupyterLab there. Other options after DIR go to it.",
     "doctor": "Check that this computer is ready. The output is safe to share.",
     "report": "Show who is stuck where, from saved notebooks. Nothing in them is run.",
 }
@@ -68,7 +68,9 @@ def _parser() -> argparse.ArgumentParser:
         command = commands.add_parser(name, help=about, description=about)
         command.add_argument("folder", metavar="DIR", nargs="?", help=f"default: {DEFAULT_FOLDER}")
         if name in ("init", "start"):
-            command.add_argument(NO_SOLUTIONS, action="store_true", help="leave the solutions out")
+            command.add_argument(
+                NO_SOLUTIONS, action="store_true", help="keep solutions out of DIR"
+            )
         if name == "report":
             command.add_argument("--csv", type=Path, metavar="FILE", help="also write a CSV file")
             command.add_argument(

@@ -5,6 +5,7 @@ from pathlib import Path
 
 PACKAGE = Path(__file__).resolve().parent.parent
 FIRST_LESSON = "00_start_here.ipynb"
+NO_SOLUTIONS_FILE = ".no-solutions"  # so that a later, plain start does not add them
 
 
 def course_folder() -> Path:
@@ -17,6 +18,10 @@ def copy_course(target: Path, solutions: bool = True) -> tuple[list[Path], list[
     """Copy each file that is missing. Return those copied and those left as they were."""
     course = course_folder()
     copied, kept = [], []
+    if not solutions:
+        target.mkdir(parents=True, exist_ok=True)
+        (target / NO_SOLUTIONS_FILE).touch()
+    solutions = not (target / NO_SOLUTIONS_FILE).exists()
     for pattern in ["*.ipynb", "images/*.svg", *["solutions/*.ipynb"] * solutions]:
         for original in sorted(course.glob(pattern)):
             copy = target / original.relative_to(course)

@@ -23,7 +23,11 @@ def test_init_copies_the_course_and_never_overwrites():
 def test_the_solutions_can_be_left_out(command, monkeypatch):
     monkeypatch.setattr(cli, "start", lambda *arguments: None)
     cli.main([*command, "--no-solutions"])
+    cli.main(command)
     assert {path.name for path in Path("my-agentlab").iterdir() if path.is_dir()} == {"images"}
+    Path("my-agentlab/.no-solutions").unlink()
+    cli.main(command)
+    assert Path("my-agentlab/solutions/01_the_model.ipynb").exists()
 
 
 def test_the_default_folder_is_not_nested(monkeypatch):
