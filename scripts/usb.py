@@ -42,6 +42,25 @@ def fill(system: str, python: str, folder: Path) -> None:
     run(*uv, "build", "--wheel", "--no-create-gitignore", "--out-dir", folder)
 
 
+def write_steps(system: str, python: str, folder: Path) -> None:
+    """A learner with no network cannot open the docs."""
+    is_windows = system == "windows"
+    launcher = f"py -{python}" if is_windows else f"python{python}"
+    programs = "agentlab-env\\Scripts\\" if is_windows else "agentlab-env/bin/"
+    name = f'"{folder.name}"' if " " in folder.name else folder.name
+    steps = [
+        f"You need Python {python}. Copy this folder to your computer.",
+        "Open a terminal beside it, not inside it, and run:",
+        "",
+        f"{launcher} -m venv agentlab-env",
+        f'{programs}python -m pip install --no-index --find-links {name} "agentlab[anthropic]"',
+        f"{programs}agentlab start",
+        "",
+        "Next time, only the last line is needed.",
+    ]
+    (folder / "INSTALL.txt").write_text("\n".join(steps) + "\n", encoding="utf-8")
+
+
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("system", choices=SYSTEMS, help="the learners' operating system")
@@ -49,5 +68,6 @@ if __name__ == "__main__":
     parser.add_argument("folder", type=Path)
     options = parser.parse_args()
     fill(options.system, options.python, options.folder.resolve())
+    write_steps(options.system, options.python, options.folder.resolve())
     sizes = [wheel.stat().st_size for wheel in options.folder.glob("*.whl")]
     print(f"{options.folder} holds {len(sizes)} packages, {sum(sizes) / 1e6:.0f} MB.")

@@ -143,9 +143,19 @@ def test_from_a_git_url(source):
     assert_starts_the_whole_course(install(f"git+{source.as_uri()}"), source)
 
 
+def test_a_clone_that_was_moved_starts_with_no_network(source, tmp_path):
+    settings = {name: value for name, value in os.environ.items() if "proxy" not in name.lower()}
+    clone = shutil.copytree(source, tmp_path / "Downloads", ignore=shutil.ignore_patterns(".git"))
+    run(sys.executable, clone / "start.py", "init")
+    moved = clone.rename(tmp_path / "My course")
+    settings["ALL_PROXY"] = f"http://127.0.0.1:{free_port()}"  # nothing listens there
+    assert "You are ready." in run(sys.executable, moved / "start.py", "doctor", env=settings)
+
+
 @pytest.mark.skipif(sys.platform != "linux", reason="installs the folder for Linux")
 def test_from_a_usb_stick_with_the_index_off(source, tmp_path):
     run(sys.executable, source / "scripts/usb.py", "linux", PYTHON, "stick")
+    assert "--no-index --find-links stick " in Path("stick/INSTALL.txt").read_text("utf-8")
     environment = tmp_path / "environment"
     run(sys.executable, "-m", "venv", environment)
     # --isolated ignores any other source of packages that this machine's settings name.
@@ -157,6 +167,7 @@ def test_from_a_usb_stick_with_the_index_off(source, tmp_path):
 def test_a_usb_stick_for_windows_has_what_only_windows_needs(source):
     run(sys.executable, source / "scripts/usb.py", "windows", "3.13", "stick")
     assert names(Path("stick"), "pywinpty-*")
+    assert "py -3.13 -m venv" in Path("stick/INSTALL.txt").read_text("utf-8")
     offline = ["--offline", "--no-cache", "--no-index", "--find-links", "stick"]
     target = ["--python-platform", "windows", "--python-version", "3.13", "--target", "unused"]
     run(*UV, "pip", "install", "--dry-run", *offline, *target, "agentlab[anthropic]")
