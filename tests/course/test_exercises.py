@@ -66,6 +66,12 @@ def test_a_wrong_answer_is_pointed_at_its_mistake(name, old, new, advice):
     assert found.result == "wrong" and advice in found.message, found
 
 
+def test_a_diagnosis_is_judged_before_its_repair_is_written():
+    stub = CELLS["14-01"]["stub"]
+    assert "You named the right part" in verdict("14-01", f"{stub}\nblame_1 = 'remember'").message
+    assert "did its job" in verdict("14-01", f"{stub}\nblame_1 = 'parse'").message
+
+
 FUNCTIONS = [name for name in CELLS if "    raise NotImplementedError" in CELLS[name]["stub"]]
 SLIPS = {"raise KeyError('oops')": "raised an error", "while True: pass": "never ends", "pass": ""}
 

@@ -46,7 +46,12 @@ def _test(number: int, part: Any, repair: Any) -> None:
         agent = patient(number)
         shop = vars(agent)["shop"]
         before = _state(agent)
-        attempt("your repair, on a fresh patient", repair, agent)
+        try:
+            attempt("your repair, on a fresh patient", repair, agent)
+        except NotImplementedError:
+            raise Wrong(
+                "You named the right part. Now delete `raise NotImplementedError`, and mend it."
+            ) from None
         attempt_inside(repair, "the repaired agent's settings", agent._check_settings)
         changed = [name for name, now in _state(agent).items() if now != before[name]]
         if changed != [part]:
