@@ -138,8 +138,10 @@ check("05-shorten", shorten)
 # 2. The number in the note is how many were lost, not how long the text was.
 
 # %% [markdown]
-# The package's `observe` does the same at 2,000 characters, and makes the observation. It takes a
-# result of any type, and a **status**. Any status but `"ok"` counts as `.failed`.
+# ### Making the observation
+#
+# The package's `observe` makes the observation, and shortens its text to 2,000 characters. It takes
+# a result of any type, and a **status**. Any status but `"ok"` counts as `.failed`.
 
 # %%
 from agentlab.executor import observe

@@ -368,7 +368,7 @@ new_tools = {"get_order_status": get_order_status, "get_refund_policy": tool(new
 # %% [markdown]
 # ## Takeaways
 #
-# - The loop is six calls, in order, again and again. You have written all of it.
+# - The loop is six calls, in order, again and again. You have just written it.
 # - A new ability is a new tool. The loop does not change.
 # - Small parts can be tested one at a time, with no model.
 # - A framework adds safeguards and plumbing. The choices that make an agent good stay yours.
