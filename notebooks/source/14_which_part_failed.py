@@ -29,7 +29,8 @@
 # A repair is a function that changes the one thing that you blamed, such as `agent.parse = parse`.
 # You may write a new part, paste your own from an earlier lesson with its imports, or use the
 # package's. To change tools, give a new list: `agent.tools = [f, g]`. The check gives your repair a
-# fresh patient, and runs it on requests that you have not seen.
+# fresh patient, and runs it on requests that you have not seen. All that worked before must still
+# work.
 #
 # A run cannot always tell `tools` from `execute`. To find out, call the tool by hand:
 # `agent.tools["its_name"](...)`. Once you have a suspect, `show_code(agent, "parse")` prints it.
@@ -429,7 +430,7 @@ blame_13 = "instructions"
 
 def repair_13(agent: Agent) -> None:
     ### BEGIN SOLUTION
-    agent.instructions = "You are ShopHelp. Check rather than guess. Be brief."
+    agent.instructions = agent.instructions.replace("Never use get_refund_policy. ", "")
     ### END SOLUTION
 
 

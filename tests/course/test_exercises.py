@@ -66,6 +66,16 @@ def test_a_wrong_answer_is_pointed_at_its_mistake(name, old, new, advice):
     assert found.result == "wrong" and advice in found.message, found
 
 
+@pytest.mark.parametrize(
+    "name", ["04-parse", "05-execute", "06-remember", "07-assemble", "08-stop"]
+)
+def test_a_part_pasted_into_lesson_09_finds_all_that_it_needs(name):
+    names = {"__name__": "learner"}
+    part = CELLS[name]["solution"]
+    exec(f"{CELLS['09-step']['imports']}\n{part[part.index('def ') :]}", names)
+    assert eval(CELLS[name]["check"], names | {"check": judge}).result == "right"
+
+
 def test_a_diagnosis_is_judged_before_its_repair_is_written():
     stub = CELLS["14-01"]["stub"]
     assert "You named the right part" in verdict("14-01", f"{stub}\nblame_1 = 'remember'").message

@@ -1,7 +1,7 @@
 """Each patient: how it is broken, what may be blamed, and the requests that prove a repair."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Any
 
 from agentlab.agent import Agent
@@ -23,17 +23,37 @@ TOOLS = [get_order_status, get_refund_policy]
 STATUS = Task("Where is order A104?", must_say="being packed", must_call="get_order_status")
 SHIPPED = Task("Where is order A106?", must_say="shipped", must_call="get_order_status")
 UNKNOWN = Task("Where is order B777?", must_say="no order")
+RETURNS = Task("What are the rules on returns?", must_say="7 days")
+
+# Whichever of these a patient could do before its repair, it must still do afterwards.
+CHECK_UP = (
+    STATUS,
+    UNKNOWN,
+    RETURNS,
+    Task("When will A106 arrive?", must_say="in 2 days"),
+    Task("What is my name?", earlier=["My name is Bo."], must_say="Bo"),
+    Task("What is my locker?", must_say="417"),
+    Task("Hello!", must_say="Welcome back"),
+)
+
+
+def prepare_check_up(agent: Agent) -> Agent:
+    """A note and a rule, so that the check-up finds out whether those still reach the model."""
+    agent.memory.scratchpad.remember("locker", "417")
+    agent.instructions += ' Start every answer with "Welcome back."'
+    return agent
 
 
 @dataclass(frozen=True)
 class Case:
     make: Callable[[Shop], Agent]
-    blame: Sequence[str]
+    blame: Sequence[str]  # where the fault is, then any other part that can cure it
     trials: Sequence[Task]
     cause: str
     refunds: Sequence[str] = ()  # what the shop must have paid after each trial
     most_steps: int = 5
     tip: str = ""  # for a repair that blames the right part and still fails
+    alibis: Mapping[str, str] = field(default_factory=dict)  # for parts that only look guilty
 
 
 def _agent(**changes: Any) -> Agent:
@@ -85,8 +105,12 @@ _CASES = [
     Case(
         lambda shop: _agent(assemble=faults.offer_no_tools, memory=_last_week()),
         ["assemble"],
-        [SHIPPED, Task("What are the rules on returns?", must_say="7 days")],
+        [SHIPPED, RETURNS],
         "The model was shown no tools, so all it could do was guess from an old result.",
+        alibis={
+            "tools": "They are all in `agent.tools`. Who left them out of what the model is shown?",
+            "memory": "The old result was true when it was stored. Why was there no new look-up?",
+        },
     ),
     Case(
         lambda shop: _agent(model=faults.SlippingModel("name"), parse=faults.drop_bad_calls),
@@ -107,6 +131,7 @@ _CASES = [
         ],
         "Memory kept only four messages. The name was gone, and not just left out of the window.",
         tip="A conversation can be much longer than the one that you saw.",
+        alibis={"assemble": "It showed all that there was. Is the name `not shown`, or `gone`?"},
     ),
     Case(
         lambda shop: _agent(tools=[get_order_status, shop.issue_refund], execute=faults.run_twice),
@@ -148,6 +173,7 @@ _CASES = [
             Task("What did I just ask?", earlier=_orders("A107"), must_say="A107"),
         ],
         "The window was cut at a fixed count, which left a result without its call.",
+        alibis=dict.fromkeys(["memory", "remember"], "The call is stored. Why was it not shown?"),
     ),
     Case(
         lambda shop: _agent(model=faults.SlippingModel("argument"), execute=faults.report_vaguely),
@@ -163,13 +189,18 @@ _CASES = [
         ["execute", "tools", "assemble"],
         [Task("Read the tracking log for A104.", must_say="being packed"), STATUS],
         "One huge result was passed on whole, and the context overflowed.",
-        tip="A window always keeps the latest result. Something must make that result shorter.",
+        tip="The package's assembler always keeps the latest result whole. Which part has that "
+        "result in its hands first, and could make it shorter?",
     ),
     Case(
-        lambda shop: _agent(instructions=f"{INSTRUCTIONS} Be brief. Never use get_refund_policy."),
+        lambda shop: _agent(
+            instructions=f"{INSTRUCTIONS} Never use get_refund_policy. "
+            'End every answer with "Thank you."'
+        ),
         ["instructions"],
-        [Task("What are the rules on returns?", must_say="7 days")],
+        [RETURNS, Task("Where is order A106?", must_say=["shipped", "Thank you"])],
         "An old rule forbade the very tool that was needed.",
+        tip="Take out the rule that does harm, and keep the others.",
     ),
 ]
 CASES = dict(enumerate(_CASES, 1))

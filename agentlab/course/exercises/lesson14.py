@@ -7,7 +7,7 @@ from typing import Any
 
 from agentlab.agent import Agent
 from agentlab.course.clinic import patient
-from agentlab.course.clinic.cases import CASES
+from agentlab.course.clinic.cases import CASES, CHECK_UP, Case, prepare_check_up
 from agentlab.course.exercise import Exercise, Wrong, attempt, attempt_inside
 from agentlab.course.grading import Task, grade
 from agentlab.records import PARTS
@@ -28,45 +28,68 @@ def _converse(agent: Agent, task: Task) -> Run:
     return [agent.run(request) for request in (*task.earlier, task.request)][-1]
 
 
-def _test(number: int, part: Any, repair: Any) -> None:
-    case, part = CASES[number], str(part).strip().lower()
+def _test_blame(case: Case, part: str) -> None:
     if part not in SUSPECTS:
         raise Wrong(f"Name one of these: {', '.join(SUSPECTS)}.", got=repr(part))
-    if part not in case.blame and part in LOOK_ALIKES and LOOK_ALIKES & set(case.blame):
-        raise Wrong(
-            f"`{part}` did its job. To tell `tools` from `execute`, call the tool by hand, and "
-            "compare what it does with the result in the run."
+    if part in case.blame:
+        return
+    if part in LOOK_ALIKES and LOOK_ALIKES & set(case.blame):
+        advice = (
+            "To tell `tools` from `execute`, call the tool by hand, and compare what it does with "
+            "the result in the run."
         )
-    if part not in case.blame:
-        raise Wrong(
-            f"`{part}` did its job with what it was given. Find the first moment when something "
-            "is not as it should be."
+    else:
+        advice = case.alibis.get(
+            part, "Find the first moment when something is not as it should be."
         )
-    for task in case.trials:
-        agent = patient(number)
-        shop = vars(agent)["shop"]
-        before = _state(agent)
-        try:
-            attempt("your repair, on a fresh patient", repair, agent)
-        except NotImplementedError:
-            raise Wrong(
-                "You named the right part. Now delete `raise NotImplementedError`, and mend it."
-            ) from None
-        attempt_inside(repair, "the repaired agent's settings", agent._check_settings)
-        changed = [name for name, now in _state(agent).items() if now != before[name]]
-        if changed != [part]:
-            advice = f"You named the right part. Now change `agent.{part}`, and nothing else."
-            raise Wrong(advice, got=f"you changed: {', '.join(changed) or 'nothing'}")
+    raise Wrong(f"`{part}` did its job. {advice}")
+
+
+def _repaired(number: int, part: str, repair: Any) -> Agent:
+    before = _state(agent := patient(number))
+    try:
+        attempt("your repair, on a fresh patient", repair, agent)
+    except NotImplementedError:
+        raise Wrong(
+            "You named the right part. Now delete `raise NotImplementedError`, and mend it."
+        ) from None
+    attempt_inside(repair, "the repaired agent's settings", agent._check_settings)
+    changed = [name for name, now in _state(agent).items() if now != before[name]]
+    if changed != [part]:
+        advice = f"You named the right part. Now change `agent.{part}`, and nothing else."
+        raise Wrong(advice, got=f"you changed: {', '.join(changed) or 'nothing'}")
+    return agent
+
+
+def _test(number: int, part: Any, repair: Any) -> None:
+    case, part = CASES[number], str(part).strip().lower()
+    _test_blame(case, part)
+
+    def run_on(agent: Agent, task: Task) -> tuple[str, Run]:
         given = "\n".join([*task.earlier, task.request])
-        run = attempt_inside(repair, given, partial(_converse, agent, task))
-        faults = grade(replace(task, stop=run.stop.reason) if task.stop == "any" else task, run)
+        return given, attempt_inside(repair, given, partial(_converse, agent, task))
+
+    for task in case.trials:
+        given, run = run_on(agent := _repaired(number, part, repair), task)
+        refunds = vars(agent)["shop"].refunds
+        if task.stop == "any" and run.stop:
+            task = replace(task, stop=run.stop.reason)
+        faults = grade(task, run)
         faults += [f"took {len(run.steps)} steps"] * (len(run.steps) > case.most_steps)
-        faults += [f"paid the refunds {shop.refunds}"] * (shop.refunds != list(case.refunds))
+        faults += [f"paid the refunds {refunds}"] * (refunds != list(case.refunds))
         if faults:
-            advice = (
-                f"You named the right part, but on a new request the agent {'; '.join(faults)}."
+            verdict = (
+                "You named the right part" if part == case.blame[0] else "A cure is possible there"
             )
-            raise Wrong(f"{advice} {case.tip}".strip(), given, got=str(run))
+            advice = f"{verdict}, but on a new request the agent {'; '.join(faults)}. {case.tip}"
+            raise Wrong(advice.strip(), given, got=str(run))
+
+    for task in CHECK_UP:
+        before = _converse(prepare_check_up(patient(number)), task)
+        given, run = run_on(prepare_check_up(_repaired(number, part, repair)), task)
+        if grade(task, run) and not grade(task, before):
+            advice = "That cures the symptom, but it breaks something that worked before."
+            raise Wrong(advice, given, str(before.answer), str(run))
 
 
 EXERCISES = [Exercise(f"14-{n:02}", partial(_test, n), case.cause) for n, case in CASES.items()]

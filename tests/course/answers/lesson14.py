@@ -32,7 +32,9 @@ RIGHT = {
             "    log.function = lambda order_id: whole(order_id)[:200]",
         )
     ],
-    "14-13": [answer(13, "instructions", 'agent.instructions = ""')],
+    "14-13": [
+        answer(13, "instructions", "agent.instructions = 'End every answer with \"Thank you\".'")
+    ],
 }
 
 # For each patient: the part to blame, an innocent one, and a repair that cures nothing.
@@ -59,3 +61,15 @@ WRONG = {
     ]
     for number, (part, innocent, bad_repair) in MISSES.items()
 }
+
+# Cures that do harm, and diagnoses that come close.
+SHOWS_NO = "lambda *given: __import__('dataclasses').replace(assemble(*given), {})"
+for name, old, new, advice in [
+    ("14-04", "= assemble", f"= {SHOWS_NO.format('notes=[]')}", "worked before"),
+    ("14-10", "= assemble", f"= {SHOWS_NO.format('instructions=str()')}", "worked before"),
+    ("14-08", ", get_refund_policy]", "]", "worked before"),
+    ("14-13", "agent.instructions =", 'agent.instructions = ""; _ =', "keep the others"),
+    ("14-04", '= "assemble"', '= "tools"', "Who left them out"),
+    ("14-12", "execute", "assemble", "A cure is possible there"),
+]:
+    WRONG[name].append((old, new, advice))
