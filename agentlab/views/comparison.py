@@ -12,8 +12,8 @@ CELL = "text-align:left;vertical-align:top;padding:4px 8px;overflow-wrap:anywher
 
 
 class Comparison:
-    def __init__(self, a: Run, b: Run) -> None:
-        self.runs = a, b
+    def __init__(self, a: Run, b: Run, names: tuple[str, str]) -> None:
+        self.runs, self._names = (a, b), names
         self.first_difference = first_difference(a, b)
         self._frames = [frames_by_place(a), frames_by_place(b)]
         self._places = sorted(self._frames[0].keys() | self._frames[1].keys())
@@ -23,14 +23,12 @@ class Comparison:
         if found := self.first_difference:
             pieces = excerpts(found.a, found.b)
             lines += [
-                f"  {name}: {''.join(parts)}" for name, parts in zip("AB", pieces, strict=True)
+                f"  {name}: {''.join(parts)}"
+                for name, parts in zip(self._names, pieces, strict=True)
             ]
         return "\n".join(lines).encode(errors="replace").decode()
 
     def _repr_html_(self) -> str:
-        return self.html("A", "B")
-
-    def html(self, *names: str) -> str:
         found = self.first_difference
         split = self._places.index(found.place) if found else len(self._places)
         before = self._places[max(0, split - ROWS_BEFORE) : split]
@@ -39,7 +37,7 @@ class Comparison:
         heads = [
             f"<b>{escape(name)}</b>: {escape(clip(run.request))}"
             f"<br><small>{escape(run.sources)}</small>"
-            for name, run in zip(names, self.runs, strict=True)
+            for name, run in zip(self._names, self.runs, strict=True)
         ]
         rows = [_row("", heads)]
         rows += [_gap(split - len(before), "the same in both")]
@@ -68,11 +66,13 @@ class Comparison:
         return _row(_label(place), cells, style)
 
 
-def compare(run_a: Run, run_b: Run) -> Comparison:
+def compare(run_a: Run, run_b: Run, *, names: tuple[str, str] = ("A", "B")) -> Comparison:
     """Show two runs side by side. Call ids, timings and token counts are not differences."""
     if not (isinstance(run_a, Run) and isinstance(run_b, Run)):
         raise TypeError('compare needs two runs, each the result of agent.run("...").')
-    return Comparison(run_a, run_b)
+    if not isinstance(names, tuple | list) or len(names) != 2:
+        raise ValueError('Give one name for each run, as in names=("before", "after").')
+    return Comparison(run_a, run_b, names)
 
 
 def _marked(what: str, lead: str, different: str, tail: str) -> str:

@@ -55,9 +55,8 @@ class Debugger(anywidget.AnyWidget):
         state = session.state() | {"after": action, "problem": problem, "update": self._updates}
         position = len(session.runs) - 1
         if session.shown and position < len(original := session.versions[0]):
-            state["comparison"] = compare(original[position], session.runs[-1]).html(
-                "Original", "Fork"
-            )
+            pair = original[position], session.runs[-1]
+            state["comparison"] = compare(*pair, names=("Original", "Fork"))._repr_html_()
         return json.dumps(stepper_data(session.runs) | {"session": state})
 
     def __repr__(self) -> str:

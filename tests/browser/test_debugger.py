@@ -196,6 +196,19 @@ def test_live_mode_steps_breaks_and_asks_for_approval(notebook):
         expect(debugger.locator(".al-banner")).to_contain_text("Answered in 2 steps")
 
 
+def test_a_paused_run_opens_at_the_pause_and_a_fold_tells_what_it_hides(lab):
+    long_chat = """from functools import partial
+from agentlab.assembler import assemble
+agent = Agent(model=connect(), assemble=partial(assemble, token_limit=1))
+debug([agent.run("Hello") for _ in range(7)])"""
+    notebook = lab.new(SETUP, 'debug(shop().run("Pay a refund for A101"))', long_chat)
+    expect(notebook.debugger(0).locator(".al-sentence")).to_contain_text("The run is paused")
+    notebook.debugger(1).press("End")
+    fold = notebook.debugger(1).locator(".al-memory .al-more")
+    expect(fold).to_have_text("show earlier (4 messages, 4 not shown to the model)")
+    notebook.close()
+
+
 @pytest.mark.parametrize("theme", ["Dark", "Light"])
 def test_it_fits_a_laptop_and_follows_the_theme(notebook, theme):
     notebook.theme(theme)

@@ -38,6 +38,14 @@ def test_a_comparison_keeps_markup_as_text():
     assert "<img" not in page._repr_html_() and "&lt;img" in page._repr_html_()
 
 
+def test_a_comparison_heads_each_side_with_its_name():
+    runs = scripted("Yes").run("Go"), scripted("No").run("Go")
+    named = compare(*runs, names=("<old>", "new"))
+    assert "  <old>: Yes" in repr(named) and "<b>&lt;old&gt;</b>" in named._repr_html_()
+    with pytest.raises(ValueError, match="one name for each run"):
+        compare(*runs, names="AB")
+
+
 def test_an_exported_page_is_one_file_that_no_message_can_close(tmp_path):
     run = scripted("</script><script>alert(1)</script>\ud83d").run("</title><!--")
     page = export_html(run, tmp_path / "new" / "run.html").read_text(encoding="utf-8")

@@ -33,6 +33,6 @@ export function contextPanel({ data, frame, step }) {
     ]),
     context.output_schema !== null &&
       card(kinds["tool schemas"], el("b", {}, "output"), schema(context.output_schema, "held to a schema")),
-    latest(unpack(context.messages), (n) => messageCard(data, n, isNew("messages", n)), "message", 8),
+    latest(unpack(context.messages), (n) => messageCard(data, n, isNew("messages", n)), "message", { most: 8 }),
   ];
 }

@@ -64,12 +64,12 @@ export function longText(text, kind = "al-text", length = 280) {
   return node;
 }
 
-// The end of a list, at a fixed cost however long the run is.
-export function latest(items, draw, noun, most = 10) {
+// The end of a list, at a fixed cost however long the run is. `remark` speaks for what is folded away.
+export function latest(items, draw, noun, { most = 10, remark = () => "" } = {}) {
   const earlier = items.slice(0, -most);
-  const more = () => latest(earlier, draw, noun, 200);
+  const more = () => latest(earlier, draw, noun, { most: 200, remark });
   return [
-    earlier.length > 0 && expander(`show earlier (${counted(earlier.length, noun)})`, more),
+    earlier.length > 0 && expander(`show earlier (${counted(earlier.length, noun)}${remark(earlier)})`, more),
     items.slice(-most).map(draw),
   ];
 }

@@ -1,6 +1,6 @@
 // Memory: all that it holds now, and what `remember` has just changed.
 import { card, messageCard } from "./cards.js";
-import { aside, badge, counted, el, latest, longText } from "./dom.js";
+import { aside, badge, counted, el, figure, latest, longText } from "./dom.js";
 import { unpack, within } from "./moment.js";
 
 const STORES = [["scratchpad", "scratchpad"], ["long_term", "long-term"]];
@@ -36,16 +36,22 @@ export function memoryPanel(at) {
   const likeness = ({ callId, text }) => callId || text;
   const copies = new Set(unpack(step?.context.messages ?? [])
     .filter((n) => !data.messages[n].stored).map((n) => likeness(data.messages[n])));
+  const isLeftOut = (n) => step && within(step.before.messages, n) && !within(step.context.messages, n);
+  const isReworded = (n) => copies.has(likeness(data.messages[n]));
 
+  function remark(folded) {
+    const unseen = folded.filter((n) => isLeftOut(n) && within(frame.memory.messages, n) && !isReworded(n));
+    return unseen.length > 0 ? `, ${figure(unseen.length)} not shown to the model` : "";
+  }
   function draw(n) {
     if (!within(frame.memory.messages, n)) return messageCard(data, n, badge("gone"), "al-gone");
     if (!step) return messageCard(data, n);
     if (!within(step.before.messages, n)) return messageCard(data, n, badge("new", "al-new"));
-    if (within(step.context.messages, n)) return messageCard(data, n);
-    if (copies.has(likeness(data.messages[n]))) return messageCard(data, n, badge("reworded"));
+    if (!isLeftOut(n)) return messageCard(data, n);
+    if (isReworded(n)) return messageCard(data, n, badge("reworded"));
     return messageCard(data, n, badge("not shown", "al-warn"), "al-unseen");
   }
-  return [latest(data.stored.filter((n) => n <= frame.newest), draw, "message"), noteCards(at, false)];
+  return [latest(data.stored.filter((n) => n <= frame.newest), draw, "message", { remark }), noteCards(at, false)];
 }
 
 export const memoryTitle = ({ frame }) =>

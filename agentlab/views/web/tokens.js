@@ -67,7 +67,7 @@ export function tokensPanel({ data, frame, step, run, go }) {
       chartLabel(width, limitAt - 5, `context limit: ${figure(limit)}${limitFits ? "" : " (off the scale)"}`, "end")],
     step && chartLabel(left - 3, y(shown) + 4, short(shown), "end", "al-strong"),
     chartLabel(0, floor + 14, "step", "start"),
-    chartLabel(0, floor + 28, "paid", "start"));
+    chartLabel(0, floor + 28, "so far", "start"));
 
   // The key runs in the order of the stack, so that it can be read without telling colours apart.
   const kinds = Object.keys(data.style.kinds).filter((kind) => steps.some((each) => each.tokens[kind] > 0));

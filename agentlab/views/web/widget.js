@@ -4,14 +4,15 @@ import { stepper } from "./stepper.js";
 
 // Where to stand once the kernel has answered.
 function landing(data, index) {
-  const { after, live } = data.session;
+  const { after, live, pending } = data.session;
   const last = data.frames.length - 1;
   if (after === "fork" && !live) {
     const { step } = data.runs.at(-1).fork;
     const forked = (frame) => frame.run === data.runs.length - 1 && data.steps[frame.step]?.number === step;
     return Math.max(index, data.frames.findIndex(forked));
   }
-  return live || after === "answer" ? last : index;
+  const opensOnApproval = pending && !after;
+  return live || opensOnApproval || after === "answer" ? last : index;
 }
 
 export default {
