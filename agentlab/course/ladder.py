@@ -1,4 +1,4 @@
-"""The ladder: one small model in four agents, each a single change from the one before."""
+"""The ladder: one small model in four agents, each adding one idea to the one before."""
 
 from collections.abc import Callable
 from dataclasses import dataclass

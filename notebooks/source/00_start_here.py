@@ -99,13 +99,15 @@ debug(run)
 # This is the **debugger**. Press **Next** a few times, and watch it from top to bottom:
 #
 # - **The loop** lights the part that has just had its turn. The sentence under it says what
-#   happened.
+#   happened. There, `assemble` is "the assembler", `parse` "the parser", and `execute` "the
+#   executor".
 # - **The panel with the coloured edge** shows that part's work.
 # - **Memory** lists the stored messages. Yours are marked `user`, and the model's `assistant`.
 # - **Tool calls** puts each request for a tool, a **call**, beside its result.
 # - **The chart** shows how much the model has to read at each step. It counts **tokens**: pieces
-#   of text, each about four letters long. Real models charge by the token, so it also adds up
-#   how many you would have paid for.
+#   of text, each about four letters long. The descriptions of the tools, their **schemas**, count
+#   too. The dashed line is the most that the assembler will show. Real models charge by the token,
+#   so the row "so far" adds up how many you would have paid for.
 #
 # Step through to the end. The simulated model answers by repeating both results. It cannot reason
 # from them to a "yes".

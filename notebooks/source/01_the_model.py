@@ -2,7 +2,7 @@
 # # 01. The model
 #
 # By the end of this lesson you can say exactly what a model does and does not do. You will write a
-# fake one, and put it inside a loop of your own. It takes about 30 minutes, plus 10 for "Going
+# fake one, and put it inside a loop of your own. It takes about 40 minutes, plus 10 for "Going
 # deeper".
 #
 # ![The six parts of the agent loop, with the second one, model, lit.](images/loop-model.svg)
@@ -170,6 +170,10 @@ print(Agent(model=model).run(long_story))
 
 # %% [markdown]
 # The model would not read it at all. A run that ends this way is marked `model_error`.
+#
+# To keep clear of this model's 4,096, the assembler aims for at most 3,000 tokens. That is the
+# "context limit" in the debugger's chart. It leaves out old messages to get there, as you will see
+# in lesson 07, but it never cuts a request.
 #
 # ## A tool call is only text
 #

@@ -44,8 +44,10 @@ debug(agent.run("Where is order A102?"))
 # ### Exercise 1: see what the model sees
 #
 # Press **Next** once. In the panel "What the model is shown", click `fetch` to open it. This is all
-# that the model ever learns about that tool. What `"type"` is given directly under `"parameters"`,
-# for all of them together? Scroll down inside the panel to see the whole schema.
+# that the model ever learns about that tool. Scroll down inside the panel to read all of it.
+#
+# The parameter `order_id` has a `"type"`. Further down, so do the `"parameters"` as a whole. What
+# is theirs?
 
 # %%
 parameters_type = ...  # one word, in quotes

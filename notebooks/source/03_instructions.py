@@ -314,7 +314,7 @@ for (request, off), run in runs.items():
 # `compare` puts two runs side by side, and marks where they first differ.
 
 # %%
-compare(runs[angry, "nothing"], runs[angry, "role"])
+compare(runs[angry, "nothing"], runs[angry, "role"], names=("All six", "No role"))
 
 # %% [markdown]
 # Two more ways to go wrong: a rule buried in a **wall of text**, and rules that **contradict** each

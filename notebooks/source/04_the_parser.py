@@ -109,8 +109,8 @@ check("04-sort", to_accept)
 # 2. F asks for the wrong tool. But is there any doubt about what it asks for?
 
 # %% [markdown]
-# Reply E is the dangerous kind: the model **invented the observations**. A parser that picked out
-# the first action and carried on would leave those false results in memory.
+# Reply E is the dangerous kind: the model **invented the tools' results**. A parser that picked out
+# the first action and carried on would leave those falsehoods in memory.
 #
 # Now play the model. The playground runs the package's parser for JSON actions on whatever you
 # type.
@@ -125,6 +125,13 @@ ParserPlayground()
 #
 # The reply in the playground has four kinds of fault. Mend them one at a time, until it is accepted
 # as a call for order A102. Then copy it here, between triple quotes: `"""..."""`.
+#
+# Part of the feedback comes from Python's JSON reader, which says what it hoped to find, and where:
+#
+# | It says | It means |
+# | :-- | :-- |
+# | `Expecting value` | What stands at this column is not JSON at all. |
+# | `Expecting property name` | After a `{` or a comma there must be a key, in double quotes. |
 
 # %%
 mended = ...

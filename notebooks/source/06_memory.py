@@ -73,12 +73,16 @@ check("06-missing", missing_role)
 # | When | Store |
 # | :-- | :-- |
 # | always | an `assistant` message with `step.reply.text` and `calls=step.decision.calls` |
-# | for each of `step.observations` | a `tool` message with its `.text`, `.call_id` and `.failed` |
+# | for each of `step.observations` | a `tool` message with its `.text` |
 # | if there is a `step.decision.error` | a `feedback` message with that error as its text |
 #
+# A `tool` message also takes `call_id=` and `failed=`. Copy both from the observation.
+#
 # The calls come from the decision, because the loop has made sure that each of those has an id.
-# Also give the `assistant` message `echo=step.reply.echo`: that holds data of their own which some
-# providers need to see again.
+#
+# Some providers attach private data to a reply, such as the model's hidden reasoning, and need it
+# sent back. We call that the **echo**. You never read it: just give the `assistant` message
+# `echo=step.reply.echo`.
 
 
 # %%

@@ -172,6 +172,9 @@ debug([agent.run(request) for request in [*requests, "What is my name?"]])
 #
 # The name is in memory to the end, yet the model cannot give it. During which request, counting
 # from 1, is "My name is Asha" first **not shown**?
+#
+# Look at the top of the Memory panel. In a long list, the oldest messages are behind the button
+# `show earlier`.
 
 # %%
 request_number = ...

@@ -69,7 +69,7 @@ check("09-never", never_called)
 # crashed it. Now each job has a part of its own.
 #
 # The next cell takes the five parts from the package, where they are the same as the worked
-# solutions. To use your own, paste them under the imports, with the imports that they need.
+# solutions.
 
 # %%
 from agentlab.assembler import assemble
@@ -77,6 +77,26 @@ from agentlab.executor import execute, observe
 from agentlab.memory import remember
 from agentlab.parser import parse
 from agentlab.stop import should_stop
+
+# %% [markdown]
+# To use your own, paste them at the end of this cell. It imports all that lessons 04 to 08 supplied
+# to them.
+
+# %%
+from dataclasses import replace
+
+from agentlab import Budget, Context, Decision, Memory, Message, Observation
+from agentlab.parser import (
+    CALL_IN_TEXT,
+    EMPTY,
+    UNFINISHED,
+    looks_like_a_call,
+    read_call,
+    without_thinking,
+)
+from agentlab.stop import PATIENCE, failing_streak, over_budget, repeating_streak
+from agentlab.tools import ToolTimeout
+from agentlab.window import window
 
 # Paste your own parts here, if you like.
 
@@ -190,7 +210,7 @@ print(mine)
 # result. It ignores only ids and timings.
 
 # %%
-compare(mine, shophelp().run("Can I return order A101?"))
+compare(mine, shophelp().run("Can I return order A101?"), names=("Yours", "The package's"))
 
 # %% [markdown]
 # That is an agent. What `Agent` adds is a few safeguards, which you will meet below.

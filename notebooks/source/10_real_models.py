@@ -11,7 +11,8 @@
 #
 # A real model lives behind a **server**. You send it JSON, and it sends JSON back. An **SDK** is a
 # library that does the sending. The `openai` SDK speaks **Chat Completions**, a format that most
-# servers understand.
+# servers understand. That includes **Ollama** and **LM Studio**, two free programs that run a model
+# on your own computer.
 #
 # The SDK below is the real one. The server runs on your own computer, and plays back the recorded
 # replies of SmolLM2. So it can answer only the requests in this lesson.

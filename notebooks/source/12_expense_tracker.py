@@ -53,9 +53,14 @@ from agentlab.course import check, real_model, yours_or_ours
 # %% [markdown]
 # ## Build it
 #
-# Define the tools inside `make_tracker`, so that they can use its `folder`. That is a `Path`,
-# Python's way to name a place on the disk, and `folder / "notes.json"` names a file in it. Expect
-# to write about 25 lines.
+# Expect to write about 25 lines. Three things will help:
+#
+# - Define the tools inside `make_tracker`, so that they can use its `folder`. That is a `Path`,
+#   Python's way to name a place on the disk.
+# - You need no file handling of your own. `LongTermMemory(folder / "notes.json")` is a store in
+#   that folder, and a value in it can be a list.
+# - The simulated model picks a tool by matching words, so use the user's own words in your
+#   docstrings.
 
 
 # %%

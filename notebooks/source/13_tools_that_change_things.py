@@ -154,8 +154,8 @@ debug(Agent(model=fooled(), tools=[read_delivery_note, guarded_refund]).run(REQU
 # %% [markdown]
 # ### Exercise 3: say no
 #
-# Press **Deny**. Which label does the call get in the panel "Tool calls"? (Run the cell again to
-# try **Approve**.)
+# The debugger opens at the pause. Press **Deny**. Which label does the call get in the panel
+# "Tool calls"? (Run the cell again to try **Approve**.)
 
 # %%
 label = ...  # one word, in quotes

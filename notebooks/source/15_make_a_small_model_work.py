@@ -30,7 +30,13 @@ def shophelp(shop: Shop) -> Agent:
 
 
 tasks = [Task("Where is order A102?", must_say=["out for delivery"])]
-evaluate(shophelp, tasks)
+table = evaluate(shophelp, tasks)
+columns = ["request", "passed", "why"]
+table[columns]
+
+# %% [markdown]
+# We show three of its columns. `why` is empty unless a task fails. The others count the `steps` and
+# `tokens`, and hold each whole `run`: `debug(table["run"][0])` would open the first.
 
 # %% [markdown] tags=["quiz"]
 # **Predict.** This next agent has no tools, and one scripted reply. Does it pass?
@@ -45,7 +51,7 @@ def parrot(shop: Shop) -> Agent:
     return Agent(model=ScriptedModel("It is out for delivery."))
 
 
-evaluate(parrot, tasks)
+evaluate(parrot, tasks)[columns]
 
 # %% [markdown]
 # ### Exercise 1: tasks that can fail
@@ -90,7 +96,7 @@ check("15-tasks", my_tasks)
 sheet = pd.DataFrame(
     {"request": ["Where is A106?", "What does A106 cost?"], "must_say": ["shipped", "70"]}
 )
-evaluate(shophelp, sheet)
+evaluate(shophelp, sheet)[columns]
 
 # %% [markdown]
 # ## What a real model did
@@ -100,7 +106,8 @@ evaluate(shophelp, sheet)
 # always too kind.
 #
 # Then we climbed a **ladder**. The model is SmolLM2 on every rung, with the same tools. Each rung
-# makes one change to the one below.
+# adds one idea to the one below. Most change a single part. The second rung needs two, `assemble`
+# and `parse`, because a new format for replies needs its own reader.
 
 # %%
 from agentlab.course.ladder import RUNGS
@@ -122,7 +129,7 @@ ladder_figure(results)
 # **From 2 tasks to 19, with the same model.** On the bottom rung it often makes the right call, and
 # then repeats it for ever, as you saw in earlier lessons. With JSON actions, answering is an action
 # too, named `finish`. That cures most of it. (The brackets in the chart name the part that a rung
-# changes.)
+# changes most.)
 #
 # "Checked calls" sounded sensible, and did not help: the model ignored the new errors. They became
 # useful only when "short menu" acted on them.
@@ -135,21 +142,22 @@ ladder_figure(results)
 summarise(results)
 
 # %% [markdown]
-# And here are the tasks passed by kind, each out of three:
+# And here are the tasks passed by kind, each out of three. `pivot_table` regroups a table. You will
+# not have to write such lines yourself.
 
 # %%
-results.pivot_table("passed", "kind", "rung", "sum", sort=False)
+results.pivot_table("passed", index="kind", columns="rung", aggfunc="sum", sort=False)
 
 # %% [markdown]
 # Every number has runs behind it. Here is one task on the bottom rung and on the top one.
 
 # %%
-runs = results.set_index(["rung", "request"])["run"]
+runs = results.set_index(["rung", "request"])["run"]  # to look a run up by those two
 request = "When will my backpack arrive?"
-compare(runs["tutorial", request], runs[RUNGS[-1].name, request])
+compare(runs["tutorial", request], runs["short menu", request], names=("Bottom rung", "Top rung"))
 
 # %%
-debug(runs[RUNGS[-1].name, request])
+debug(runs["short menu", request])
 
 # %% [markdown]
 # ### Exercise 2: what saved it?
@@ -197,7 +205,7 @@ check("15-regressions", regressions)
 
 # %%
 find_worse = yours_or_ours("15-regressions", regressions)
-passed = results.pivot_table("passed", "request", "rung", "all", sort=False)
+passed = results.pivot_table("passed", index="request", columns="rung", aggfunc="all", sort=False)
 for below, above in zip(passed.columns, passed.columns[1:], strict=False):
     print(f"{below} to {above}:", find_worse(dict(passed[below]), dict(passed[above])))
 
@@ -303,7 +311,14 @@ from agentlab.course.tasks import TUNING
 rung = RUNGS[-1]
 model = real_model(rung.recording)
 print(model)
-evaluate(lambda shop: rung.build(model, shop), TUNING[::2])[["request", "passed", "why"]]
+
+
+def on_this_rung(shop: Shop) -> Agent:
+    return rung.build(model, shop)
+
+
+one_of_each_kind = TUNING[::2]  # every second task
+evaluate(on_this_rung, one_of_each_kind)[columns]
 
 # %% [markdown]
 # ## Takeaways

@@ -134,7 +134,7 @@ EXERCISES = [
         question(
             ["object"],
             {"string": "That is the type of `order_id` alone. Look one level further out."},
-            'Open `fetch` in the panel, and find the "type" that sits directly in "parameters".',
+            'Open `fetch` in the panel, scroll to its end, and find the last "type".',
         ),
         "And the word `status` is nowhere in it. The model had no way to know.",
     ),

@@ -109,7 +109,8 @@ def _test_notes(theirs: Any) -> None:
 
 def _test_window(answer: Any) -> None:
     size = next(n for n in range(4, 41) if "Asha" in str(hold_conversation("window", n)[-1].answer))
-    near = {size - 1: "Just one too few. Look at the answer at that size."}
+    near = dict.fromkeys(range(4, size), "That is too few. Look at the answer at that size.")
+    near |= dict.fromkeys(range(size + 1, 41), "That is enough, but so is a smaller window.")
     question([size], near, "Find where the answer in the row `window` changes.")(answer)
 
 

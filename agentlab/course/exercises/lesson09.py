@@ -221,7 +221,11 @@ EXERCISES = [
         question(
             ["notes", "note"],
             {
-                "long-term": "That is where it is stored. What is it called when it is shown?",
+                **dict.fromkeys(
+                    ["long-term", "long term", "long-term memory", "memory"],
+                    "That is where it is stored. What is it called when it is shown?",
+                ),
+                "last order ID": "That is its key. Which bold word stands to the left of that?",
                 "user": "The user's message names no order.",
             },
             "Look in the panel `What the model is shown`, with `assemble` lit.",

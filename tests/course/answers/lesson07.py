@@ -44,7 +44,11 @@ WRONG = {
         ("tool.schema for tool", "{} for tool", "`.schema`"),
     ],
     "07-lost": [("= 4", "= 5", "earlier"), ("= 4", "= 2", "Step on")],
-    "07-window": [("= 27", "= 26", "too few"), ("= 27", "= 40", "changes")],
+    "07-window": [
+        ("= 27", "= 26", "too few"),
+        ("= 27", "= 40", "smaller"),
+        ("= 27", "= 99", "changes"),
+    ],
     "07-notes": [
         ("> 0", ">= 0", "share no"),
         (", reverse=True", "", "best first"),

@@ -60,7 +60,11 @@ WRONG = {
         ('("delivered", "cancelled")', '("cancelled",)', "arrived already"),
         ('"last order ID"', '"last order"', "exact key"),
     ],
-    "09-how": [('"notes"', '"long-term"', "is stored"), ('"notes"', '"user"', "no order")],
+    "09-how": [
+        ('"notes"', '"long-term"', "is stored"),
+        ('"notes"', '"user"', "no order"),
+        ('"notes"', '"last order ID"', "its key"),
+    ],
     "09-replay": [
         ("not call.error and ", "", "rejected"),
         ("in run.steps", "in run.steps[:1]", "every step"),
