@@ -85,9 +85,11 @@ def _test(number: int, part: Any, repair: Any) -> None:
             raise Wrong(advice.strip(), given, got=str(run))
 
     for task in CHECK_UP:
-        before = _converse(prepare_check_up(patient(number)), task)
         given, run = run_on(prepare_check_up(_repaired(number, part, repair)), task)
-        if grade(task, run) and not grade(task, before):
+        if not grade(task, run):
+            continue
+        before = _converse(prepare_check_up(patient(number)), task)
+        if not grade(task, before):
             advice = "That cures the symptom, but it breaks something that worked before."
             raise Wrong(advice, given, str(before.answer), str(run))
 
