@@ -44,6 +44,7 @@ class Hub:
         self.port = free_port()
         self.address = f"https://127.0.0.1:{self.port}"
         self.certificate, self.homes = str(folder / "cert.pem"), folder / "home"
+        self.log = folder / "hub.log"
         self.passwords = {name: secrets.token_hex(8) for name in names}
         self.process: psutil.Popen
 
@@ -100,10 +101,11 @@ class Learner:
     def read(self, path: str) -> NotebookNode:
         return nbformat.from_dict(self.api("GET", f"contents/{path}")["content"])
 
-    def run_and_save(self, path: str, notebook: NotebookNode) -> None:
-        """Run every cell, and leave the kernel running, as closing a tab does."""
-        session = self.api("POST", "sessions", path=path, type="notebook", kernel={})
-        channels = f"{self.address}/api/kernels/{session['kernel']['id']}/channels"
+    def start_kernel(self, path: str) -> str:
+        return self.api("POST", "sessions", path=path, type="notebook", kernel={})["kernel"]["id"]
+
+    def connect(self, kernel: str) -> closing[websocket.WebSocket]:
+        channels = f"{self.address}/api/kernels/{kernel}/channels"
         request = self.browser.prepare_request(requests.Request("GET", channels))
         connection = websocket.create_connection(
             channels.replace("https:", "wss:"),
@@ -112,7 +114,11 @@ class Learner:
             skip_utf8_validation=True,
             timeout=300,
         )
-        with closing(connection):
+        return closing(connection)
+
+    def run_and_save(self, path: str, notebook: NotebookNode) -> None:
+        """Run every cell, and leave the kernel running, as closing a tab does."""
+        with self.connect(self.start_kernel(path)) as connection:
             code = [cell for cell in notebook.cells if cell.cell_type == "code"]
             for count, cell in enumerate(code, start=1):
                 cell.outputs, cell.execution_count = execute(connection, cell.source), count
@@ -157,21 +163,20 @@ def running_hub(folder: Path, groups: dict[str, str]) -> Iterator[Hub]:
     command += [f"--port={hub.port}", "--ssl-key=key.pem", "--ssl-cert=cert.pem"]
     command += [f"--JupyterHub.hub_port={free_port()}"]
     command += [f"--ConfigurableHTTPProxy.api_url=http://127.0.0.1:{free_port()}"]
-    log = folder / "hub.log"
-    with log.open("wb") as output:
+    with hub.log.open("wb") as output:
         environment = {"PATH": os.environ["PATH"], "LANG": "C.UTF-8"}
         hub.process = psutil.Popen(
             command, cwd=folder, env=environment, stdout=output, stderr=output
         )
     try:
         deadline = time.monotonic() + 120
-        while b"JupyterHub is now running" not in log.read_bytes():
+        while b"JupyterHub is now running" not in hub.log.read_bytes():
             if hub.process.poll() is not None or time.monotonic() > deadline:
                 raise RuntimeError("The hub did not start.")
             time.sleep(0.2)
         yield hub
     except Exception:
-        print(log.read_text(encoding="utf-8")[-5000:], file=sys.stderr)
+        print(hub.log.read_text(encoding="utf-8")[-5000:], file=sys.stderr)
         raise
     finally:
         if hub.process.poll() is None:

@@ -1,18 +1,22 @@
 import asyncio
 import csv
+import runpy
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 import yaml
+from traitlets.config import Config
 
 from helpers import ROOT
 
 pytestmark = pytest.mark.deploy
 
-LEARNERS = [f"learner{number}" for number in range(10)]
+# A socket's path has a limit, so the last has as long a name as Linux allows.
+LEARNERS = [f"learner{number}" for number in range(9)] + ["learner9".ljust(32, "x")]
 LESSON = "my-agentlab/00_start_here.ipynb"
 
 
@@ -26,11 +30,20 @@ def hub(tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def learners(hub):
+def logged_in(hub):
     from hub import Learner
 
     with ThreadPoolExecutor(len(LEARNERS)) as pool:
         return list(pool.map(lambda name: Learner(hub, name), LEARNERS))
+
+
+@pytest.fixture
+def learners(hub, logged_in):
+    """A learner sees only a lost connection, so a failing test also shows the hub's complaints."""
+    start = hub.log.stat().st_size
+    yield logged_in
+    lines = hub.log.read_bytes()[start:].decode(errors="replace").splitlines()
+    print(*(line for line in lines if not line.startswith("[I ")), sep="\n")
 
 
 def test_only_a_learner_with_their_password_gets_in(hub):
@@ -77,9 +90,38 @@ def test_ten_learners_run_a_lesson_at_once_and_the_report_tells_them_apart(hub, 
     assert [found[name] for name in LEARNERS] == results
 
 
+def test_a_kernel_uses_private_sockets_that_no_neighbour_can_take(learners):
+    from hub import execute
+
+    look = """
+        import ipykernel, pathlib
+        info = ipykernel.get_connection_info(unpack=True)
+        folder = pathlib.Path(info["ip"]).parent
+        print(info["transport"], folder.is_absolute(), oct(folder.stat().st_mode & 0o777))
+    """
+    learner = learners[-1]
+    kernel = learner.start_kernel(LESSON)
+    for _ in range(2):
+        learner.api("POST", f"kernels/{kernel}/restart")
+        with learner.connect(kernel) as connection:
+            said = "".join(output.text for output in execute(connection, look))
+        assert said == "ipc True 0o700\n"
+
+
+def test_servers_that_start_together_never_get_the_same_port(monkeypatch):
+    from hub import CONFIG
+
+    free_ports = iter([5001, 5002, 5001, 5002, 5003])
+    monkeypatch.setattr("jupyterhub.utils.random_port", lambda: next(free_ports))
+    config = runpy.run_path(CONFIG, {"get_config": Config})["c"]
+    spawners = [SimpleNamespace(port=0) for _ in range(3)]
+    for spawner in spawners:
+        config.Spawner.pre_spawn_hook(spawner)
+    assert [spawner.port for spawner in spawners] == [5001, 5002, 5003]
+
+
 def test_the_kubernetes_values_let_in_only_those_listed():
     from oauthenticator.github import GitHubOAuthenticator
-    from traitlets.config import Config
 
     values = yaml.safe_load((ROOT / "deploy/kubernetes/values.yaml").read_text(encoding="utf-8"))
     config = Config(values["hub"]["config"])
