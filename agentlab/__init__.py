@@ -21,22 +21,22 @@ from agentlab.run import Run
 from agentlab.tools import Tool, hand_off, tool
 
 if TYPE_CHECKING:
-    from agentlab.extras.forking import fork
-    from agentlab.extras.structured import extract
+    from agentlab.forking import fork
     from agentlab.models import connect
+    from agentlab.models.structured import extract
     from agentlab.traces import read_trace
     from agentlab.views.comparison import compare
-    from agentlab.views.debugger import debug
-    from agentlab.views.export import export_html
+    from agentlab.views.debugger.export import export_html
+    from agentlab.views.debugger.widget import debug
 
 # Most of these pull in libraries, so they load when first used.
 _LAZY = {
     "compare": "agentlab.views.comparison",
     "connect": "agentlab.models",
-    "debug": "agentlab.views.debugger",
-    "export_html": "agentlab.views.export",
-    "extract": "agentlab.extras.structured",
-    "fork": "agentlab.extras.forking",
+    "debug": "agentlab.views.debugger.widget",
+    "export_html": "agentlab.views.debugger.export",
+    "extract": "agentlab.models.structured",
+    "fork": "agentlab.forking",
     "read_trace": "agentlab.traces",
 }
 

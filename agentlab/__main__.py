@@ -1,3 +1,3 @@
-from agentlab.workshop.cli import main
+from agentlab.cli.main import main
 
 main()

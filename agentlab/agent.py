@@ -1,64 +1,169 @@
-"""The agent: four things you supply, and a loop of six parts."""
+"""The agent: four things you supply, and a loop of six parts.
 
+assemble -> model -> parse -> execute -> remember -> should_stop
+"""
+
+import copy
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from typing import Any
 
 from agentlab.assembler import Assembler, assemble
 from agentlab.executor import Executor, execute
-from agentlab.extras import delegating, driving
-from agentlab.memory import AnyMemory, Rememberer, as_memory, remember
+from agentlab.history import added_since, frozen
+from agentlab.keys import keep_environment_secret
+from agentlab.loop import safeguards, subagents
+from agentlab.loop.safeguards import PartError
+from agentlab.loop.turn import ChildPaused, Event, Turn, call_model, note_child, outside_any_turn
+from agentlab.memory import AnyMemory, Memory, Rememberer, as_memory, remember
 from agentlab.parser import Parser, parse
-from agentlab.records import Budget, Model
+from agentlab.records import PARTS, Budget, Message, Model, ModelError, Observation, Stop
 from agentlab.run import Run
 from agentlab.stop import Stopper, should_stop
 from agentlab.tools import Tool, tool_table
-from agentlab.turns import Event, Turns
 
 
 class Agent:
     """A model, instructions, tools and memory. Any part of its loop can be swapped for yours."""
 
+    last_run: Run | None
+    open_run: Run | None  # the task that has begun and not yet ended
+
     def loop(self, run: Run) -> Iterator[Event]:
-        """Lesson 09's loop. Read `yield from turn.parse(...)` as `self.parse(...)`, then a rest."""
-        turn = Turns(self, run)
+        """Give each part its turn, round and round, until the run stops or pauses."""
         while run.stop is None:
-            context = yield from turn.assemble(self.instructions, self.tools, self.memory)
-            reply = yield from turn.model(context)
-            decision = yield from turn.parse(reply, context)
-            for call in decision.calls:
-                yield from turn.execute(call, self.tools)
-            yield from turn.remember(self.memory, turn.step)  # all of the above
-            yield from turn.should_stop(run, self.budget)  # which may set run.stop
+            # The run keeps the place, so a resumed or forked one goes on where it stands.
+            part, step = run.next_part, run.last_step
+            try:
+                with Turn(run, part):  # times the part, and notes any child run that it starts
+                    if part == "assemble":
+                        context = self._assembler(self.instructions, self.tools, self.memory)
+                        safeguards.record_context(run, context, self.model, self.instructions)
+                    elif part == "model":
+                        reply = call_model(self.model, step.context)
+                        safeguards.record_reply(run, reply)
+                    elif part == "parse":
+                        decision = self.parse(step.reply, step.context)
+                        self._used_ids |= safeguards.record_decision(run, decision, self._used_ids)
+                    elif part == "execute":  # one turn for each call
+                        call = step.waiting_calls[0]
+                        if rejection := safeguards.rejection(call, step, self.tools):
+                            safeguards.record_result(run, rejection)
+                        elif safeguards.must_ask(call, step, self.tools):
+                            run.stop = safeguards.pause_for(call)  # `resume` comes back here
+                        else:
+                            safeguards.record_result(run, self.execute(call, self.tools))
+                    elif part == "remember":
+                        self.remember(self.memory, step)
+                        run.record(reached="remember", memory=self.memory.snapshot())
+                    elif part == "should_stop":
+                        run.stop = safeguards.record_stop(run, self.should_stop(run, self.budget))
+            except ChildPaused as pause:  # a sub-agent waits for approval, so this run waits too
+                run.stop = pause.stop
+            except ModelError as error:  # the provider failed
+                run.stop = Stop("model_error", str(error))
+            except Exception as error:  # a bug in a part
+                detail = f"The {part} part failed. {type(error).__name__}: {error}"
+                run.stop = Stop("interrupted", detail)
+                raise PartError(run.stop.detail) from error
+            except BaseException:  # Ctrl-C
+                run.stop = Stop("interrupted", f"It was interrupted during {part}.")
+                raise
+            finally:
+                if run.stop and not run.pending_call:
+                    self.end_task()
+            yield Event(part, run)  # lets the debugger pause here
 
     def run(self, text: str) -> Run:
         """Work on one request until the run stops, and return its record."""
-        return driving.finish(self, driving.begin(self, text))
+        return self.finish(self.begin(text))
 
     def steps(self, text: str) -> Iterator[Event]:
         """Like `run`, but one part at a time: nothing happens until you ask for the next event."""
-        yield from self.loop(driving.begin(self, text))
+        yield from self.loop(self.begin(text))
 
     def resume(self, run: Run, *, approve: bool) -> Run:
         """Say yes or no to the one call that `run` paused on, and carry on in a new Run."""
-        # A fork runs on a branch of this agent, which has the same tools and its own conversation.
-        agent = run.agent if run.fork and run.agent else self
-        return driving.finish(agent, driving.answer(agent, run, approve))
+        # A fork runs on a copy of this agent, which has the same tools and its own conversation.
+        agent: Agent = run.agent if run.fork and run.agent else self
+        return agent.finish(agent.answer_pause(run, approve))
 
     async def arun(self, text: str) -> Run:
         """Like `run`, but `async` tools are awaited on your event loop, which stays free."""
-        from agentlab.extras.awaiting import off_the_event_loop  # asyncio is slow to import
+        from agentlab.loop.async_runs import off_the_event_loop  # asyncio is slow to import
 
         return await off_the_event_loop(self, lambda: self.run(text))
 
     async def aresume(self, run: Run, *, approve: bool) -> Run:
         """`resume`, in the same way."""
-        from agentlab.extras.awaiting import off_the_event_loop
+        from agentlab.loop.async_runs import off_the_event_loop
 
         return await off_the_event_loop(self, lambda: self.resume(run, approve=approve))
 
     def as_tool(self, name: str, description: str) -> Tool:
         """This agent as a tool for another. Each call starts from an empty conversation."""
-        return delegating.as_tool(self, name, description)
+        return subagents.as_tool(self, name, description)
+
+    # Beginning, pausing and ending a task. The debugger, forks and sub-agents use these too.
+
+    def begin(self, text: str) -> Run:
+        """Store the request, and return a run in which no part has had a turn."""
+        if not isinstance(text, str) or not text.strip():
+            raise ValueError(f'Give the agent some text, as in run("Hello"), not {text!r:.60}.')
+        self.check_settings()
+        keep_environment_secret()  # a key may have been set since the last run
+        self.end_task(Stop("interrupted", "The agent was given a new request."))
+        self.memory.snapshot()  # a damaged memory file should fail before the request is stored
+        self.memory.short_term.add(Message("user", text))
+        return self.make_current(Run(text, self.max_steps, memory_at_start=self.memory.snapshot()))
+
+    def finish(self, run: Run) -> Run:
+        for _ in self.loop(run):
+            pass
+        return run
+
+    def answer_pause(self, run: Run, approve: bool, *, from_parent: bool = False) -> Run:
+        """Write a yes or a no into a copy of the paused run, which the loop can then carry on."""
+        self.check_settings()
+        call = safeguards.call_to_answer(run, approve, self.open_run, from_parent)
+        step, resumed = run.last_step, run.carried_on()
+        if child := run.paused_child:
+            # The answer is for the child. The loop makes our call again, and it finds that child.
+            with outside_any_turn():  # it is this run's child, and not that of whoever answers
+                child = child.agent.answer_pause(child, approve, from_parent=True)
+            resumed.record(children=(*step.children[:-1], child))
+        elif approve:
+            resumed.record(approved=(*step.approved, call.id))
+        else:
+            denial = Observation(call.id, "A person denied this call, so it did not run.", "denied")
+            safeguards.record_result(resumed, denial)
+        return self.make_current(resumed)
+
+    def make_current(self, run: Run) -> Run:
+        """Make a new, resumed or forked run this agent's task."""
+        run.agent, run.budget = self, self.budget
+        run.own_parts = tuple(part for part in PARTS if _is_own(getattr(self, part)))
+        known = self.last_run.memory_at_start.history if self.last_run else ()
+        unseen = added_since(known, frozen(self.memory.short_term.messages))
+        self._used_ids |= {call.id for message in unseen for call in message.calls}
+        self._used_ids |= {call.id for step in run.trace for call in step.decision.calls}
+        self.last_run = self.open_run = run
+        note_child(run)
+        return run
+
+    def end_task(self, stop: Stop | None = None) -> None:
+        """Leave memory fit for the next request. `stop` is for a run that has not stopped yet."""
+        run, self.open_run = self.open_run, None
+        if run is None:
+            return
+        run.stop = run.stop or stop
+        self.memory.scratchpad.clear()
+        if child := run.paused_child:
+            child.agent.end_task()
+        if half_done := safeguards.closed_step(run, self.memory):
+            remember(self.memory, half_done)  # ours, since yours may be the part that failed
+
+    # Settings
 
     def __init__(
         self,
@@ -88,7 +193,46 @@ class Agent:
         self.execute = execute
         self.remember = remember
         self.should_stop = should_stop
-        self.last_run: Run | None = None
-        self.open_run: Run | None = None  # the task that has begun and not yet ended
-        self.used_ids: set[str] = set()  # of every call in the conversation
-        driving.check_settings(self)
+        self.last_run = self.open_run = None
+        self._used_ids: set[str] = set()  # of every call in the conversation
+        self.check_settings()
+
+    def with_memory(self, memory: Memory) -> "Agent":
+        """A copy with the same settings, another memory, and no task."""
+        twin = copy.copy(self)
+        twin.memory, twin.last_run, twin.open_run, twin._used_ids = memory, None, None, set()
+        return twin
+
+    @property
+    def _assembler(self) -> Assembler:
+        limit = {"token_limit": self.context_limit}
+        return partial(self.assemble, **limit) if self.context_limit else self.assemble
+
+    def check_settings(self) -> None:
+        """Settings can be reassigned between runs, in any form that the constructor takes."""
+        self.tools, self.memory = tool_table(self.tools), as_memory(self.memory)
+        for part in PARTS:
+            if not callable(given := getattr(self, part)):
+                example = "connect()" if part == "model" else f"my_{part}"
+                raise TypeError(f"{part} must be callable, as in {part}={example}: {given!r:.60}.")
+        if not isinstance(self.instructions, str):
+            raise TypeError(f"instructions must be a string, not {self.instructions!r:.60}.")
+        if not isinstance(self.max_steps, int) or self.max_steps < 1:
+            raise ValueError(f"max_steps must be a whole number, 1 or more: {self.max_steps!r}.")
+        if not isinstance(self.budget, Budget):
+            raise TypeError(f"budget must be like Budget(tokens=5000), not {self.budget!r:.60}.")
+        if (limit := self.context_limit) is None:
+            return
+        if type(limit) is not int or limit < 1:
+            raise ValueError(f"context_limit must be a whole number of tokens, not {limit!r:.60}.")
+        if self.assemble is not assemble:
+            raise ValueError(
+                "context_limit is a setting of the default assembler, and this agent has another. "
+                "Give that one its own limit, as in "
+                "assemble=partial(my_assemble, token_limit=8000)."
+            )
+
+
+def _is_own(part: Callable[..., Any]) -> bool:
+    function = getattr(part, "func", part)  # look inside functools.partial
+    return not (getattr(function, "__module__", None) or "").startswith("agentlab.")

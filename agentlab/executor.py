@@ -1,11 +1,13 @@
 """The executor: run one call and report what came of it. Every side effect happens here."""
 
 from collections.abc import Callable
+from contextlib import suppress
 
-from agentlab.extras.keys import without_keys
-from agentlab.extras.results import as_text
+from agentlab.json_text import json_text
+from agentlab.keys import without_keys
 from agentlab.records import Observation, Status, ToolCall
 from agentlab.tools import Tool, ToolTimeout
+from agentlab.tools.table_results import plain_value
 
 Executor = Callable[[ToolCall, dict[str, Tool]], Observation]
 
@@ -36,6 +38,20 @@ def observe(
         return Observation(call.id, text, status)
     text = without_keys(text)  # before the cut, which could leave half of one
     return Observation(call.id, _cut(text, limit), status, _cut(text, max(limit, MAX_KEPT_LENGTH)))
+
+
+def as_text(result: object) -> str:
+    """This never fails: the tool did its work."""
+    if isinstance(result, str):
+        return str.__str__(result)  # the text alone, even of an enum
+    from pydantic_core import to_jsonable_python
+
+    with suppress(Exception):  # bytes, say, or a list that contains itself
+        plain = to_jsonable_python(result, fallback=plain_value)
+        return plain if isinstance(plain, str) else json_text(plain)
+    with suppress(Exception):
+        return repr(result)
+    return f"The result is a {type(result).__name__} that cannot be written as text."
 
 
 def _cut(text: str, most: int) -> str:

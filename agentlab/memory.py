@@ -6,8 +6,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from agentlab.extras.history import History, frozen
-from agentlab.files.jsontext import MAX_DEPTH, locked, read_json, read_json_file, write_json_file
+from agentlab.files.disk import locked, read_json_file, write_json_file
+from agentlab.history import History, frozen
+from agentlab.json_text import MAX_DEPTH, read_json
 from agentlab.records import Message, Snapshot, Step
 from agentlab.window import window
 
@@ -131,12 +132,14 @@ class Memory:
         ]
 
     def snapshot(self) -> Snapshot:
-        def as_text(store: Scratchpad | LongTermMemory | None) -> list[tuple[str, str]]:
-            notes = store.notes if store else {}
-            return [(key, json.dumps(value, ensure_ascii=False)) for key, value in notes.items()]
-
         messages = frozen(self.short_term.messages)
-        return Snapshot(messages, as_text(self.scratchpad), as_text(self.long_term))
+        return Snapshot(messages, _as_pairs(self.scratchpad), _as_pairs(self.long_term))
+
+
+def _as_pairs(store: Scratchpad | LongTermMemory | None) -> tuple[tuple[str, str], ...]:
+    if not (notes := store and store.notes):
+        return ()
+    return tuple((key, json.dumps(value, ensure_ascii=False)) for key, value in notes.items())
 
 
 AnyMemory = Memory | ShortTermMemory | Scratchpad | LongTermMemory | None

@@ -2,9 +2,8 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import replace
 
-from agentlab.files.jsontext import read_json
+from agentlab.json_text import read_json
 from agentlab.records import Context, Decision, Reply, ToolCall
 
 Parser = Callable[[Reply, Context], Decision]
@@ -46,11 +45,11 @@ def read_call(call: ToolCall, context: Context) -> ToolCall:
     names = [schema["name"] for schema in context.tools]
     if call.name not in names:
         offer = f"The tools are: {', '.join(names)}." if names else "Answer without a tool."
-        return replace(call, error=f"There is no tool named {call.name!r:.80}. {offer}")
+        return call.changed(error=f"There is no tool named {call.name!r:.80}. {offer}")
     try:
-        return replace(call, arguments=read_object(call.arguments_text.strip() or "{}"))
+        return call.changed(arguments=read_object(call.arguments_text.strip() or "{}"))
     except ValueError as problem:
-        return replace(call, error=f"Write the arguments again as one JSON object: {problem}.")
+        return call.changed(error=f"Write the arguments again as one JSON object: {problem}.")
 
 
 def read_object(text: str) -> dict[str, object]:

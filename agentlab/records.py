@@ -6,16 +6,11 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from operator import attrgetter
-from typing import TYPE_CHECKING, Any, Literal, cast, get_args
+from typing import Any, Literal, Self, cast, get_args
 
-from agentlab.extras.keys import without_keys
-from agentlab.extras.record import ReadAsTuple, Record
-from agentlab.files.jsontext import json_text
-
-if TYPE_CHECKING:
-    from agentlab.run import Run
-else:
-    Run = Any  # run.py imports this file, so this one cannot import that
+from agentlab.history import Excerpt, ReadAsTuple
+from agentlab.json_text import json_text
+from agentlab.keys import without_keys
 
 Part = Literal["assemble", "model", "parse", "execute", "remember", "should_stop"]
 PARTS: tuple[Part, ...] = get_args(Part)
@@ -38,6 +33,53 @@ def estimate_tokens(text: str) -> int:
     return (len(text.encode(errors="replace")) + 3) // 4
 
 
+class Record:
+    """Checks its fields as it is made, so that a mistake shows there and not three parts later."""
+
+    def changed(self, **changes: Any) -> Self:
+        """A quick `dataclasses.replace`, for the loop. It checks nothing, and copies no list."""
+        copy = object.__new__(type(self))
+        object.__setattr__(copy, "__dict__", self.__dict__ | changes)
+        return copy
+
+    def _expect(self, name: str, kind: type) -> None:
+        if not isinstance(value := getattr(self, name), kind):
+            self._refuse(f"the value for {name}=", kind, value)
+
+    def _copy_lists(self, *names: str) -> None:
+        """Into tuples, so that changing a list later cannot rewrite the past."""
+        for name in names:
+            if isinstance(value := self.__dict__[name], list):
+                self.__dict__[name] = tuple(value)
+
+    def _expect_list(self, name: str, kind: type) -> None:
+        if isinstance(items := self.__dict__[name], list):
+            items = self.__dict__[name] = tuple(items)
+        elif not isinstance(items, tuple):
+            if isinstance(items, Excerpt):  # ours, and too long to go through at every step
+                return
+            raise TypeError(f"{type(self).__name__}'s {name} must be a list, not {items!r:.80}.")
+        if items and set(map(type, items)) != {kind}:  # quicker than a look at each
+            for item in items:
+                if not isinstance(item, kind):
+                    self._refuse(f"each of {name}=", kind, item)
+
+    def _refuse(self, which: str, kind: type, value: object) -> None:
+        wanted = f"{which} must be a {kind.__name__}"
+        raise TypeError(f"In {type(self).__name__}(...), {wanted}, not {value!r:.80}.")
+
+    def _make_text(self, *names: str) -> None:
+        """`error=problem` for `error=str(problem)` is a mistake with only one meaning."""
+        for name in names:
+            if not isinstance(value := self.__dict__[name], str):
+                blank = getattr(type(self), name, "")
+                self.__dict__[name] = blank if value is None else str(value)
+
+    def _expect_one_of(self, name: str, choices: Any) -> None:
+        if (value := getattr(self, name)) not in (allowed := choices.__args__):
+            raise ValueError(f"{type(self).__name__}'s {name} is one of {allowed}, not {value!r}.")
+
+
 @dataclass(frozen=True)
 class ToolCall(Record):
     """A request to run a tool. The model writes `arguments` as JSON; the parser makes it a dict."""
@@ -47,8 +89,9 @@ class ToolCall(Record):
     id: str = ""
     error: str | None = None  # why the parser rejected this call
 
-    def _check(self) -> None:
+    def __post_init__(self) -> None:
         self._make_text("name", "id", "error")
+        self._copy_lists("arguments")
 
     @property
     def arguments_text(self) -> str:
@@ -58,6 +101,11 @@ class ToolCall(Record):
 
     def __str__(self) -> str:
         return f"{self.name}({self.arguments_text})"
+
+
+def message_tokens(text: str, calls: Sequence[ToolCall]) -> int:
+    role_markers = 4
+    return role_markers + estimate_tokens(text + "".join(map(str, calls)))
 
 
 @dataclass(frozen=True)
@@ -79,17 +127,16 @@ class Message(Record):
     failed: bool = False
     echo: Echo | None = None
 
-    def _check(self) -> None:
+    def __post_init__(self) -> None:
         self._expect_one_of("role", Role)
         self._expect("text", str)
-        self._expect("calls", ToolCall, many=True)
+        self._expect_list("calls", ToolCall)
         self._make_text("call_id")
 
     @cached_property
     def tokens(self) -> int:
         """Estimated once: counting the whole history again at every step is slow."""
-        role_markers = 4
-        return role_markers + estimate_tokens(self.text + "".join(map(str, self.calls)))
+        return message_tokens(self.text, self.calls)
 
     @cached_property
     def fingerprint(self) -> str:
@@ -111,13 +158,13 @@ class Context(Record):
     native_tools: bool = True  # False: the tools are legal, but described in the instructions
     token_limit: int | None = None  # what the assembler aimed to fit in; the model never sees it
 
-    def _check(self) -> None:
+    def __post_init__(self) -> None:
         self._expect("instructions", str)
-        self._expect("notes", str, many=True)
-        self._expect("messages", Message, many=True)
-        self._expect("tools", dict, many=True)
+        self._expect_list("notes", str)
+        self._expect_list("messages", Message)
+        self._expect_list("tools", dict)
         if isinstance(limit := self.token_limit, float):  # math.inf is no limit at all
-            object.__setattr__(self, "token_limit", int(limit) if math.isfinite(limit) else None)
+            self.__dict__["token_limit"] = int(limit) if math.isfinite(limit) else None
 
     @property
     def system_text(self) -> str:
@@ -164,10 +211,10 @@ class Reply(Record):
     raw: dict[str, Any] | None = None  # a real model's reply as it came over the wire
     refusal: str = ""  # the reason given, when `finish` is "refused"
 
-    def _check(self) -> None:
+    def __post_init__(self) -> None:
         self._expect("text", str)
         self._expect("refusal", str)
-        self._expect("calls", ToolCall, many=True)
+        self._expect_list("calls", ToolCall)
         self._expect_one_of("finish", Finish)
 
 
@@ -217,8 +264,8 @@ class Decision(Record):
     answer: str | None = None
     error: str | None = None
 
-    def _check(self) -> None:
-        self._expect("calls", ToolCall, many=True)
+    def __post_init__(self) -> None:
+        self._expect_list("calls", ToolCall)
         self._make_text("error")
         if self.answer is not None:
             self._expect("answer", str)
@@ -234,13 +281,13 @@ class Observation(Record):
     full_text: str | None = None  # the whole result, when `text` had to be cut
     edited: bool = False  # a person wrote it, in a fork
 
-    def _check(self) -> None:
+    def __post_init__(self) -> None:
         self._expect("call_id", str)
         self._expect("text", str)
         if self.status != "missing":
             self._expect_one_of("status", Status)
         self._make_text("full_text")
-        object.__setattr__(self, "text", without_keys(self.text))  # an error may quote an address
+        self.__dict__["text"] = without_keys(self.text)  # an error may quote an address
 
     @property
     def failed(self) -> bool:
@@ -256,36 +303,9 @@ class Stop(Record):
     reason: str
     detail: str = ""
 
-    def _check(self) -> None:
+    def __post_init__(self) -> None:
         self._make_text("reason", "detail")
-        object.__setattr__(self, "detail", without_keys(self.detail))
-
-
-@dataclass(frozen=True)
-class Fork(Record):
-    """Where a run was edited, and branched off from another."""
-
-    step: int
-    edited: str
-
-    def __str__(self) -> str:
-        return (
-            f"A fork, with the {self.edited} edited at step {self.step}. Earlier tools did not "
-            "run again, and what the original run's tools changed stays changed."
-        )
-
-
-@dataclass(frozen=True)
-class Imported(Record):
-    """Marks a run that was read from another program's trace. None of our parts had a turn."""
-
-    format: str
-    exact: bool = False  # whether the trace holds each context. If not, it is all that came before
-    notes: Sequence[str] = ()  # what was odd, such as a result with no call
-    more: str = ""  # whatever else lay beside the messages, as JSON
-
-    def __str__(self) -> str:
-        return f"imported from {self.format}"
+        self.__dict__["detail"] = without_keys(self.detail)
 
 
 @dataclass(frozen=True)
@@ -298,7 +318,7 @@ class Budget(Record):
     input_price: float = 0
     output_price: float = 0
 
-    def _check(self) -> None:
+    def __post_init__(self) -> None:
         for name, value in vars(self).items():
             if value is not None and not (isinstance(value, int | float) and 0 <= value < 1e18):
                 raise ValueError(f"Budget's {name} must be a number, 0 or more, not {value!r}.")
@@ -320,6 +340,9 @@ class Snapshot(Record):
     messages: Sequence[Message] = cast(Any, ReadAsTuple())
     scratchpad: Sequence[tuple[str, str]] = ()
     long_term: Sequence[tuple[str, str]] = ()
+
+    def __post_init__(self) -> None:
+        self._copy_lists("messages", "scratchpad", "long_term")
 
     @property
     def history(self) -> Sequence[Message]:
@@ -343,7 +366,10 @@ class Step(Record):
     reached: Part = "assemble"  # the last part that finished
     seconds: float = 0
     instructions: str = field(default="", compare=False)  # the agent's own, for a fork; not saved
-    children: Sequence[Run] = ()  # runs that its parts started: a sub-agent, a summariser, a judge
+    children: Sequence[Any] = ()  # each Run that its parts started: a sub-agent, a judge
+
+    def __post_init__(self) -> None:
+        self._copy_lists("observations", "approved", "children")
 
     @property
     def usage_with_children(self) -> Usage:

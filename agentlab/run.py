@@ -1,25 +1,58 @@
 """The record of one run: every step, and why it ended."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from agentlab.extras.transcript import transcript
+from agentlab.keys import without_keys
 from agentlab.records import (
     PARTS,
     Budget,
-    Fork,
-    Imported,
+    Context,
     Part,
+    Record,
     Snapshot,
+    Source,
     Step,
     Stop,
     ToolCall,
     Usage,
 )
+from agentlab.transcript import clip, cut_results, step_lines
 
-if TYPE_CHECKING:
-    from agentlab.agent import Agent
+NEXT_PART: dict[Part, Part] = dict(zip(PARTS, [*PARTS[1:], PARTS[0]], strict=True))
+BLANK_STEP = Step(Source("function"), Context(), reached="should_stop")
+
+
+@dataclass(frozen=True)
+class Fork(Record):
+    """Where a run was edited, and branched off from another."""
+
+    step: int
+    edited: str
+
+    def __str__(self) -> str:
+        return (
+            f"A fork, with the {self.edited} edited at step {self.step}. Earlier tools did not "
+            "run again, and what the original run's tools changed stays changed."
+        )
+
+
+@dataclass(frozen=True)
+class Imported(Record):
+    """Marks a run that was read from another program's trace. None of our parts had a turn."""
+
+    format: str
+    exact: bool = False  # whether the trace holds each context. If not, it is all that came before
+    notes: Sequence[str] = ()  # what was odd, such as a result with no call
+    more: str = ""  # whatever else lay beside the messages, as JSON
+
+    def __post_init__(self) -> None:
+        self._copy_lists("notes")
+
+    def __str__(self) -> str:
+        return f"imported from {self.format}"
 
 
 @dataclass(repr=False)
@@ -39,7 +72,7 @@ class Run:
     imported: Imported | None = None
 
     def __post_init__(self) -> None:
-        self.agent: Agent | None = None  # not a field, since it cannot be saved
+        self.agent: Any = None  # the Agent that runs it. Not a field, since it cannot be saved
         self.pauses_parent = False  # then its pause is answered there, and not here
         self._sums: list[tuple[Step, Usage, float]] = []  # each step, and the totals up to it
 
@@ -53,6 +86,11 @@ class Run:
         """One for each reply from the model."""
         no_reply = self.trace and self.trace[-1].reached == "assemble"
         return self.trace[:-1] if no_reply else self.trace
+
+    @property
+    def last_step(self) -> Step:
+        """The step so far. Before the first, a blank one."""
+        return self.trace[-1] if self.trace else BLANK_STEP
 
     @property
     def answer(self) -> str | None:
@@ -81,9 +119,10 @@ class Run:
     @property
     def paused_child(self) -> "Run | None":
         """The child that this run is waiting for, if the pause is really that one's."""
-        step = self.trace[-1] if self.trace else None
-        if not (step and step.children and (child := step.children[-1]).started_in == "execute"):
+        step = self.last_step
+        if not step.children or step.children[-1].started_in != "execute":
             return None
+        child: Run = step.children[-1]
         return child if child.started_by == len(step.observations) and child.pending_call else None
 
     @property
@@ -110,13 +149,11 @@ class Run:
 
     @property
     def next_part(self) -> Part:
-        """For those who look on. The loop keeps its own place."""
-        if not self.trace:
-            return "assemble"
-        step = self.trace[-1]
+        """Whose turn it is. This is all that the loop needs to know, to carry a run on."""
+        step = self.last_step
         if step.reached in ("parse", "execute"):
             return "execute" if step.waiting_calls else "remember"
-        return PARTS[(PARTS.index(step.reached) + 1) % len(PARTS)]
+        return NEXT_PART[step.reached]
 
     def carried_on(self) -> "Run":
         """A copy that has not stopped. This one stays as it is."""
@@ -126,9 +163,7 @@ class Run:
 
     def record(self, **changes: Any) -> None:
         """Fill in more of the latest step."""
-        step = object.__new__(Step)  # `dataclasses.replace` is slow, and this runs at every turn
-        vars(step).update(vars(self.trace[-1]), **changes)
-        self.trace[-1] = step
+        self.trace[-1] = self.trace[-1].changed(**changes)
 
     def save(self, path: str | Path) -> None:
         """Write the run to a JSON file."""
@@ -143,5 +178,44 @@ class Run:
 
         return runfile.load(Path(path).expanduser(), Run)
 
+    @property
+    def notices(self) -> list[str]:
+        """What the `Note` lines say: that messages were left out, or that a result was cut."""
+        if self.imported:
+            return [clip(note, 300) for note in self.imported.notes]
+        return [*self._left_out(), *cut_results(self.trace, "execute" in self.own_parts)]
+
+    def _left_out(self) -> Iterator[str]:
+        memories = [self.memory_at_start, *(step.memory for step in self.trace)]
+        gaps = {
+            number: gap
+            for number, (step, before) in enumerate(zip(self.trace, memories, strict=False), 1)
+            if before and (gap := len(before.history) - len(step.context.messages)) > 0
+        }
+        if not gaps:
+            return
+        first = min(gaps)
+        context = self.trace[first - 1].context
+        if "assemble" in self.own_parts or context.token_limit is None:
+            # It may have merged or summarised them, so we cannot count what it left out.
+            yield f"From step {first}, your assembler showed fewer messages than memory held."
+            return
+        has_settings = hasattr(self.agent and self.agent.assemble, "keywords")
+        is_usual = context.native_tools and not has_settings
+        setting = "Agent(context_limit=...)" if is_usual else "The assembler's token_limit"
+        yield (
+            f"From step {first}, up to {max(gaps.values()):,} messages were left out to fit "
+            f"{context.token_limit:,} tokens. {setting} changes that."
+        )
+
     def __repr__(self) -> str:
-        return transcript(self)
+        if self.answer is not None:
+            ending = f"Answer:  {self.answer}"
+        elif self.stop:
+            ending = f"No answer ({self.stop.reason}). {self.stop.detail}".strip()
+        else:
+            ending = f"Not finished. Next part: {self.next_part}."
+        lines = [f"Model:   {self.sources}", f"Request: {clip(self.request)}"]
+        lines += [str(self.fork)] if self.fork else []
+        lines += [*step_lines(self.steps), *(f"Note:    {each}" for each in self.notices), ending]
+        return without_keys("\n".join(lines)).encode(errors="replace").decode()

@@ -1,6 +1,7 @@
 """Stop: code, not the model, decides when a run is over."""
 
 from collections.abc import Callable, Sequence
+from itertools import takewhile
 
 from agentlab.records import Budget, Step, Stop
 from agentlab.run import Run
@@ -44,21 +45,21 @@ def out_of_steps(steps: int, max_steps: int) -> Stop | None:
 
 def failing_streak(steps: Sequence[Step]) -> int:
     """How many of the last steps in a row produced only errors."""
-    streak = 0
-    for step in steps:
-        outcomes = [result.failed for result in step.observations]
-        failed = all(outcomes) if outcomes else step.decision.error is not None
-        streak = streak + 1 if failed else 0
-    return streak
+    return len(list(takewhile(_only_failed, reversed(steps))))
 
 
 def repeating_streak(steps: Sequence[Step]) -> int:
     """How many of the last steps in a row made the same calls and got the same results."""
-    streak, before = 0, None
-    for step in steps:
+    streak, later = 0, None
+    for step in reversed(steps):
         pairs = zip(step.decision.calls, step.observations, strict=False)
         now = [(call.name, call.arguments, seen.full_text or seen.text) for call, seen in pairs]
-        same = before and len(now) == len(before) and all(item in before for item in now)
-        streak = streak + 1 if same else int(bool(now))
-        before = now
+        if not now or (later and (len(now) != len(later) or [x for x in later if x not in now])):
+            break
+        streak, later = streak + 1, now
     return streak
+
+
+def _only_failed(step: Step) -> bool:
+    outcomes = [result.failed for result in step.observations]
+    return all(outcomes) if outcomes else step.decision.error is not None

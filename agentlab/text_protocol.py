@@ -13,8 +13,8 @@ from agentlab import parser
 from agentlab.assembler import TOKEN_LIMIT, assemble
 from agentlab.memory import Memory
 from agentlab.records import Context, Decision, Message, Reply, Schema, ToolCall
-from agentlab.schema.strict import tightened
 from agentlab.tools import Tool
+from agentlab.tools.strict_schema import tightened
 
 FINISH: Schema = {
     "name": "finish",

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from operator import attrgetter
 
-from agentlab.extras.history import last_request
+from agentlab.history import last_request
 from agentlab.records import Message
 
 

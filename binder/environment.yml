@@ -10,6 +10,7 @@ dependencies:
   - filelock>=3.16
   - ipykernel>=6.29
   - ipywidgets>=8.1
+  - jinja2>=3.1
   - jsonschema>=4.21
   - jupyterlab>=4.4
   - matplotlib-base>=3.9

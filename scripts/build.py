@@ -22,7 +22,7 @@ from nbformat import NotebookNode
 
 import fast_path
 import lesson_markup
-from agentlab.course.exercises import EXERCISES
+from agentlab.course.lessons import all_exercises
 from agentlab.models.providers import PROVIDERS
 from agentlab.views.output import drop_live_widgets
 from diagrams import all_diagrams
@@ -88,7 +88,7 @@ def mark_exercise(exercise_id: str, answer: NotebookNode | None, test: NotebookN
 
 def body_of(exercise_id: str) -> str:
     """The reference function's code, without its def line and docstring."""
-    code = textwrap.dedent(inspect.getsource(EXERCISES[exercise_id].reference))
+    code = textwrap.dedent(inspect.getsource(all_exercises()[exercise_id].reference))
     function = ast.parse(code).body[0]
     first = function.body[1 if ast.get_docstring(function) else 0]
     return "\n".join(code.splitlines()[first.lineno - 1 :])

@@ -5,10 +5,10 @@ uv run --extra embeddings scripts/embed.py
 
 import sys
 
-from agentlab.course.exercises.lesson18 import split
-from agentlab.course.library.errors import PlainError
-from agentlab.course.library.handbook import HANDBOOK, PIECE_SIZE, QUESTIONS, TASKS
-from agentlab.course.library.vectors import FILE, file_text
+from agentlab.course.lessons.l18_search.checks import split
+from agentlab.course.lessons.l18_search.errors import PlainError
+from agentlab.course.lessons.l18_search.handbook import HANDBOOK, PIECE_SIZE, QUESTIONS, TASKS
+from agentlab.course.lessons.l18_search.vectors import FILE, file_text
 
 TEXTS = [*split(HANDBOOK, PIECE_SIZE), *QUESTIONS, *(task.request for task in TASKS)]
 

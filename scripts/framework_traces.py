@@ -16,7 +16,7 @@ from frameworks import conversations
 from frameworks.conversations import Conversation
 from frameworks.stand_in import MODEL, StandIn, serving
 
-FOLDER = Path(__file__).resolve().parents[1] / "agentlab" / "course" / "frameworks"
+FOLDER = Path(__file__).resolve().parents[1] / "agentlab" / "course/lessons/l23_anybodys_agent"
 PACKAGES = ["openai-agents", "langgraph", "langchain", "pydantic-ai-slim", "opentelemetry-sdk"]
 # A fault is a change to a program: the text to find, and the text to put in its place.
 HIDDEN_ERROR = (", failure_error_function=report", "")

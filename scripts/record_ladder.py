@@ -21,11 +21,11 @@ from pathlib import Path
 from tqdm import tqdm
 
 from agentlab.course.evaluation import Task, evaluate
-from agentlab.course.examples.recorded import RECORDING_TIMEOUT
 from agentlab.course.ladder import HELP_DESK_RUNGS, RUNGS, SMOLLM3_RUNG, Rung
 from agentlab.course.ladder.help_desk_tasks import HELP_DESK_TASKS
-from agentlab.course.ladder.results import replay_ladder, summarise
 from agentlab.course.ladder.tasks import REPORTED, TASKS
+from agentlab.course.ladder_results import replay_ladder, summarise
+from agentlab.course.real_models import RECORDING_TIMEOUT
 from agentlab.models import connect, record
 from agentlab.models.recording import SHIPPED
 from agentlab.records import Context, Model, Reply, source_of

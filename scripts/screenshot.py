@@ -8,7 +8,7 @@ from lab import chromium, jupyterlab
 PICTURE = Path(__file__).resolve().parent.parent / "docs" / "debugger.png"
 CELL = """
 from agentlab import Agent, connect, debug
-from agentlab.course.examples.shop import INSTRUCTIONS, get_order_status, get_refund_policy
+from agentlab.course.shop import INSTRUCTIONS, get_order_status, get_refund_policy
 
 tools = [get_order_status, get_refund_policy]
 agent = Agent(model=connect(), instructions=INSTRUCTIONS, tools=tools)

@@ -7,8 +7,8 @@ import pytest
 
 from agentlab import Agent, Decision, Message, ModelError, Reply, Run, Scratchpad, ToolCall, tool
 from agentlab.assembler import assemble
+from agentlab.loop.safeguards import PartError
 from agentlab.records import PARTS
-from agentlab.safeguards import PartError
 from helpers import add, assert_paired, call, calling, echo, scripted
 
 

@@ -5,10 +5,10 @@ import time
 import pytest
 
 from agentlab import Agent, Budget, Reply, Run, Tool, ToolCall, compare, fork, tool
-from agentlab.extras.delegating import MOST_LEVELS, NoAnswer
+from agentlab.loop.subagents import MOST_LEVELS, NoAnswer
 from agentlab.models import ScriptedModel
 from agentlab.records import Usage
-from agentlab.views.session import Session
+from agentlab.views.debugger.session import Session
 
 
 def asks(name="helper", times=1):
@@ -138,10 +138,9 @@ def test_endless_delegation_ends_the_whole_run_with_a_reason():
 
 def test_an_agent_or_its_run_given_as_a_tool_points_to_as_tool():
     other = Agent(model=ScriptedModel("Hello."))
-    with pytest.warns(UserWarning, match="as_tool"):
-        Agent(model=other.model, tools=[other.run])
-    with pytest.raises(TypeError, match="as_tool"):
-        Agent(model=other.model, tools=[other])
+    for given in (other, other.run, other.arun):
+        with pytest.raises(TypeError, match="as_tool"):
+            Agent(model=other.model, tools=[given])
 
 
 def test_a_pause_says_once_that_it_is_a_childs_and_only_the_parent_can_answer_it():
@@ -191,7 +190,7 @@ def test_a_child_that_timed_out_is_not_taken_for_the_next_one_and_stops():
 @pytest.mark.parametrize(("limit", "reason"), [(150, "answered"), (50, "time_budget")])
 def test_a_childs_time_before_a_pause_counts_once(limit, reason, monkeypatch):
     skipped = []
-    for module in ("agentlab.turns", "agentlab.extras.delegating"):
+    for module in ("agentlab.loop.turn", "agentlab.loop.subagents"):
         monkeypatch.setattr(f"{module}.perf_counter", lambda: time.perf_counter() + sum(skipped))
     helper = payer([])
     helper.tools["look"].function = lambda: skipped.append(100)

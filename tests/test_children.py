@@ -8,9 +8,9 @@ import pytest
 
 from agentlab import Agent, Budget, Context, Message, Reply, Run, extract, fork, tool
 from agentlab.assembler import assemble
+from agentlab.loop.safeguards import PartError
 from agentlab.models import ScriptedModel, record
 from agentlab.records import Usage
-from agentlab.safeguards import PartError
 from agentlab.stop import should_stop
 from agentlab.views import narration
 from agentlab.views.tables import run_table

@@ -9,7 +9,7 @@ import filelock
 import pytest
 
 from agentlab import Agent, LongTermMemory, Observation, Run, connect
-from agentlab.extras.keys import keep_secret, without_keys
+from agentlab.keys import keep_secret, without_keys
 from agentlab.models import ScriptedModel, record
 from helpers import call, calling, scripted
 

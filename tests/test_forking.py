@@ -1,8 +1,7 @@
 import pytest
 
 from agentlab import Agent, Memory, Reply, Run, connect, fork, tool
-from agentlab.course.examples.shop import get_order_status, get_refund_policy
-from agentlab.extras import driving
+from agentlab.course.shop import get_order_status, get_refund_policy
 from helpers import assert_paired, call, calling, echo, scripted
 
 
@@ -117,7 +116,7 @@ def test_a_yes_to_the_original_is_not_a_yes_to_the_fork():
         """Pay."""
 
     agent = scripted(calling(call("note"), call("pay")), "Paid.", tools=[note, pay], memory=memory)
-    approved = driving.answer(agent, agent.run("Go"), approve=True)
+    approved = agent.answer_pause(agent.run("Go"), approve=True)
     forked = fork(approved, 1, result="Edited.")
     assert forked.stop.reason == "awaiting_approval"
     agent.tools = [note, pay]

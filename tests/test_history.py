@@ -11,7 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from agentlab import Context, Memory, Message, Run
-from agentlab.extras.history import History, frozen, last_request
+from agentlab.history import History, frozen, last_request
 from agentlab.records import Usage
 from agentlab.text_protocol import assemble_text
 from helpers import long_run, scripted

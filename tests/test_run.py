@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from agentlab import Budget, Decision, Reply, Run, Scratchpad, ShortTermMemory, Stop, ToolCall
 from agentlab.assembler import assemble
-from agentlab.files import jsontext, packing
+from agentlab.files import disk, packing
 from agentlab.records import Usage
 from helpers import FIXTURES, call, calling, long_run, scripted
 
@@ -90,7 +90,7 @@ def test_limits(monkeypatch):
     monkeypatch.setattr(packing, "MAX_REFERENCES", 100)
     with pytest.raises(ValueError, match="more than 100 items"):
         Run.load(path)
-    monkeypatch.setattr(jsontext, "MAX_FILE_BYTES", 100)
+    monkeypatch.setattr(disk, "MAX_FILE_BYTES", 100)
     with pytest.raises(ValueError, match="larger than"):
         Run.load(path)
 

@@ -22,7 +22,7 @@ from agentlab import (
     connect,
     debug,
 )
-from agentlab.files import jsontext, packing, recordingfile
+from agentlab.files import disk, packing, recordingfile
 from agentlab.files.storage import Format
 from agentlab.models import ScriptedModel, record
 from helpers import FIXTURES, long_run, scripted
@@ -139,7 +139,7 @@ def test_a_recording_is_written_once_and_grows_linearly(monkeypatch):
 
     def write_file(path, data):
         rewrites.append(path.name)
-        jsontext.write_file(path, data)
+        disk.write_file(path, data)
 
     monkeypatch.setattr(recordingfile, "write_file", write_file)
     chat("short.json", 25), chat("long.json", 250)

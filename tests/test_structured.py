@@ -5,8 +5,8 @@ import pytest
 
 from agentlab import Reply, extract
 from agentlab.models import ScriptedModel
-from agentlab.schema.shapes import json_schema
-from agentlab.schema.strict import allows_strict, tightened
+from agentlab.tools.strict_schema import allows_strict, tightened
+from agentlab.tools.validation import json_schema
 from models.bodies import PROVIDERS, body, model_for
 
 

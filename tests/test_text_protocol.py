@@ -4,8 +4,8 @@ import re
 import pytest
 
 from agentlab import Agent, Context, Memory, Reply
-from agentlab.schema.strict import allows_strict
 from agentlab.text_protocol import EXAMPLES, assemble_text, parse_text
+from agentlab.tools.strict_schema import allows_strict
 from helpers import add, call, calling, echo, scripted
 from models.bodies import PROVIDERS, body, model_for
 

@@ -4,8 +4,8 @@ import json
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import Any
 
-from agentlab.extras.excerpt import Excerpt, added_since
 from agentlab.files.storage import Json, dump
+from agentlab.history import Excerpt, added_since
 from agentlab.records import Context, Message, Snapshot
 
 MAX_REFERENCES = 100_000_000  # a small file must not be able to ask for all the memory there is

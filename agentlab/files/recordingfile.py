@@ -8,9 +8,10 @@ from dataclasses import dataclass, replace
 from operator import is_
 from pathlib import Path
 
-from agentlab.files.jsontext import MAX_FILE_BYTES, locked, read_json, write_file
+from agentlab.files.disk import MAX_FILE_BYTES, locked, write_file
 from agentlab.files.packing import Pool, Ranges, extend, limit_references, pick, pick_one
 from agentlab.files.storage import MAX_FILE_DEPTH, Format, Json, dump, restore, stored_bytes
+from agentlab.json_text import read_json
 from agentlab.records import Context, Message, Reply, Source
 
 SHARED = ("instructions", "notes", "tools", "output_schema")

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, Protocol, TypeVar
 
-from agentlab.files.jsontext import read_json, write_file
+from agentlab.files.disk import write_file
 from agentlab.files.packing import Packer, Ranges, limit_references, pick, pick_one
 from agentlab.files.storage import (
     DAMAGE,
@@ -16,6 +16,7 @@ from agentlab.files.storage import (
     restore,
     stored_bytes,
 )
+from agentlab.json_text import read_json
 from agentlab.records import Context, Decision, Message, Schema, Snapshot, Step
 
 STORES = ("scratchpad", "long_term")

@@ -9,9 +9,10 @@ from typing import Any
 
 import pydantic
 
-from agentlab.extras.keys import without_keys
-from agentlab.files.jsontext import MAX_DEPTH, json_bytes, read_json_file
-from agentlab.schema.shapes import explain
+from agentlab.files.disk import json_bytes, read_json_file
+from agentlab.json_text import MAX_DEPTH
+from agentlab.keys import without_keys
+from agentlab.tools.validation import explain
 
 Json = dict[str, Any]
 MAX_FILE_DEPTH = 2 * MAX_DEPTH  # these files hold a model's JSON inside their own

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from agentlab.mcp.reading import ServerError, legal_names, read_result
-from agentlab.models.address import Address
+from agentlab.models.live.address import Address
 from agentlab.tools import Tool
 
 __all__ = ["ServerError", "mcp_tools"]

@@ -19,11 +19,11 @@ from mcp.client.streamable_http import streamable_http_client
 from mcp.shared.exceptions import ConnectionClosedError, MCPError, RequestTimeoutError
 from pydantic import ValidationError
 
-from agentlab.extras.calling import too_slow
-from agentlab.extras.keys import keep_secret, without_keys
-from agentlab.extras.transcript import clip
+from agentlab.keys import keep_secret, without_keys
 from agentlab.mcp.reading import ServerError, read_entry
-from agentlab.models.address import Address
+from agentlab.models.live.address import Address
+from agentlab.tools.calling import too_slow
+from agentlab.transcript import clip
 
 MOST_PAGES = 1000
 Entries = dict[str, dict[str, Any]]  # by the server's own name for each tool

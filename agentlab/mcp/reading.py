@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from agentlab.extras.results import as_text
+from agentlab.executor import as_text
 
 LONGEST_NAME = 64
 
@@ -27,7 +27,7 @@ def legal_names(names: list[str]) -> dict[str, str]:
 
 def read_entry(entry: Any) -> dict[str, Any]:
     """As much of a listed tool as we use. Raises a ValueError if no tool can be made of it."""
-    from agentlab.schema.given import GivenArguments
+    from agentlab.tools.from_schema import GivenArguments
 
     if not isinstance(entry, dict) or not isinstance(name := entry.get("name"), str):
         raise ValueError("It has no name.")

@@ -4,12 +4,12 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
-from agentlab.extras.keys import without_keys
+from agentlab.keys import without_keys
 from agentlab.models.find_keys import keep_secrets_in
 from agentlab.models.live import LiveModel
-from agentlab.models.model_setup import read_setup
+from agentlab.models.live.options import read_options
+from agentlab.models.live.setup import read_setup
 from agentlab.models.on_text import InOnePiece
-from agentlab.models.options import read_options
 from agentlab.models.providers import PROVIDERS
 from agentlab.models.recording import record, replay
 from agentlab.models.relay import Relay

@@ -3,7 +3,7 @@
 import re
 from urllib.parse import unquote, unquote_plus
 
-from agentlab.extras.keys import keep_secret, without_keys
+from agentlab.keys import keep_secret, without_keys
 
 SECRET_NAME = re.compile(
     r"((api|access|secret|subscription).?key|token|secret|password|^(key|authorization|sig|code))$",

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable
 
-from agentlab.extras.calling import CALLER
-from agentlab.extras.keys import without_keys
+from agentlab.keys import without_keys
 from agentlab.records import Context, Model, Reply, source_of
+from agentlab.tools.calling import CALLER
 
 OnText = Callable[[str], object]
 

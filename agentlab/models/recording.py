@@ -10,8 +10,8 @@ from itertools import zip_longest
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from agentlab.extras.children import noticed
-from agentlab.extras.keys import without_keys
+from agentlab.keys import without_keys
+from agentlab.loop.turn import noticed
 from agentlab.records import Context, Model, ModelError, Reply, Source, source_of
 
 if TYPE_CHECKING:
@@ -102,7 +102,7 @@ def _tool_line(written: str) -> str:
     So recordings of version 1 still replay. Then, only `Args:` sections were read, and whatever
     was not understood in one was dropped.
     """
-    from agentlab.schema.docstrings import read_docstring
+    from agentlab.tools.docstrings import read_docstring
 
     tool = json.loads(written)
     match tool:

@@ -2,7 +2,7 @@
 
 import copy
 
-from agentlab.extras.children import noticed
+from agentlab.loop.turn import noticed
 from agentlab.records import Context, ModelError, Reply, Source
 
 

@@ -1,12 +1,12 @@
 """Settings from the environment, or from a .env file in this folder or one above it."""
 
 import io
-import json
 import os
 import re
 from difflib import get_close_matches
 from pathlib import Path
 
+from agentlab.files.disk import decode
 from agentlab.models.find_keys import keep_secrets_in
 from agentlab.records import ModelError
 
@@ -89,7 +89,7 @@ def text_of(path: Path) -> str:
         data = path.read_bytes()
     except OSError as error:
         raise ModelError(f"{path} cannot be read: {error.strerror}.") from None
-    text = data.decode(json.detect_encoding(data), errors="replace")  # PowerShell writes UTF-16
+    text = decode(data, errors="replace")
     if "\0" in text or (b"\0" in data and re.search(OURS.pattern.encode(), data, re.IGNORECASE)):
         raise ModelError(
             f"{path} is not plain text in one encoding. Adding a line with >> in PowerShell can "

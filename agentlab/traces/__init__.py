@@ -10,7 +10,7 @@ from typing import Any
 
 from pydantic_core import PydanticSerializationError, to_jsonable_python
 
-from agentlab.extras.keys import without_keys
+from agentlab.keys import without_keys
 from agentlab.run import Run
 from agentlab.traces import sources
 from agentlab.traces.building import build_runs

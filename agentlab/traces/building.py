@@ -5,14 +5,12 @@ from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import takewhile
 
-from agentlab.extras.excerpt import Excerpt
-from agentlab.extras.transcript import clip
-from agentlab.files.jsontext import json_text
+from agentlab.history import Excerpt
+from agentlab.json_text import json_text
 from agentlab.records import (
     Context,
     Decision,
     Echo,
-    Imported,
     Message,
     Observation,
     Part,
@@ -27,10 +25,11 @@ from agentlab.records import (
     Usage,
     estimate_tokens,
 )
-from agentlab.run import Run
+from agentlab.run import Imported, Run
 from agentlab.traces.endings import ending
 from agentlab.traces.entries import Conversation, Entry, likeness, read_arguments, rest
 from agentlab.traces.pairing import Pair, pair_up
+from agentlab.transcript import clip
 
 NO_RESULT = "The trace holds no result for this call."
 ROLES: dict[str, Role] = {"user": "user", "assistant": "assistant", "tool": "tool"}

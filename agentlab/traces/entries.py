@@ -5,7 +5,7 @@ from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from agentlab.files.jsontext import json_text, read_json
+from agentlab.json_text import json_text, read_json
 from agentlab.records import Finish, Schema, ToolCall, Usage
 
 Json = dict[str, Any]

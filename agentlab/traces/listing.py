@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from agentlab.extras.transcript import clip
 from agentlab.traces.entries import Conversation, Entry, Kind
+from agentlab.transcript import clip
 
 MOST_LISTED = 40
 

@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 from typing import Any
 
-from agentlab.files.jsontext import MAX_FILE_BYTES
+from agentlab.files.disk import MAX_FILE_BYTES, decode
 from agentlab.traces import lists, otlp, spans
 from agentlab.traces.entries import Conversation, Json
 
@@ -31,15 +31,15 @@ def read_file(path: Path) -> bytes:
 def parse(data: bytes | str) -> tuple[Any, list[str]]:
     """One JSON value, or a list of those on its lines, and what must be said about reading it."""
     try:
-        text = data if isinstance(data, str) else data.decode(json.detect_encoding(data))
+        text = data if isinstance(data, str) else decode(data)
     except UnicodeDecodeError:
         raise ValueError(f"it is not text in UTF-8 or UTF-16. {EXPECTED}") from None
     values: list[Any] = []
-    decode, position = json.JSONDecoder().raw_decode, 0
+    next_value, position = json.JSONDecoder().raw_decode, 0
     while (position := _after_space(text, position)) < len(text):
         check_size(len(values))
         try:
-            value, position = decode(text, position)
+            value, position = next_value(text, position)
         except json.JSONDecodeError as error:
             # A program that is killed while it logs leaves half a line.
             if values and text[position] in "[{" and "\n" not in text[position:].rstrip():

@@ -3,8 +3,8 @@
 import json
 from dataclasses import dataclass
 
-from agentlab.extras.excerpt import added_since
-from agentlab.extras.keys import without_keys
+from agentlab.history import added_since
+from agentlab.keys import without_keys
 from agentlab.records import PARTS, Context, Message, Part
 from agentlab.run import Run
 from agentlab.views import narration

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from agentlab.extras.excerpt import added_since
+from agentlab.history import added_since
 from agentlab.records import Message
 from agentlab.run import Run
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from agentlab import stop
-from agentlab.extras.excerpt import added_since
+from agentlab.history import added_since
 from agentlab.records import Budget, Context, Message, estimate_tokens
 from agentlab.run import Run
 from agentlab.views.theme import KIND_COLOURS, ROLE_KINDS

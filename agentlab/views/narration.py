@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
-from agentlab.records import Imported, Observation, Part, Snapshot, Step, Stop, ToolCall
-from agentlab.run import Run
-from agentlab.views import retelling
+from agentlab.records import Observation, Part, Snapshot, Step, Stop, ToolCall
+from agentlab.run import Imported, Run
+from agentlab.views import imported_narration
 from agentlab.views.left_out import Selection, selections
 from agentlab.views.quoting import quoted, quoted_call
 
@@ -76,19 +76,25 @@ def _turns(run: Run) -> Iterator[Frame]:
 
 
 def _retold(run: Run, imported: Imported) -> Iterator[Frame]:
-    yield Frame(None, None, retelling.began(imported, run.request, None if run.trace else run.stop))
+    yield Frame(
+        None, None, imported_narration.began(imported, run.request, None if run.trace else run.stop)
+    )
     for position, step in enumerate(run.trace):
         turn = partial(Frame, position, number=position + 1)
         shown = count(len(step.context.messages), "message")
-        yield turn("assemble", retelling.assembled(imported, shown))
-        yield turn("model", retelling.replied(step) or _replied(step), step.reply.finish != "end")
-        yield turn("parse", retelling.parsed(step))
+        yield turn("assemble", imported_narration.assembled(imported, shown))
+        yield turn(
+            "model", imported_narration.replied(step) or _replied(step), step.reply.finish != "end"
+        )
+        yield turn("parse", imported_narration.parsed(step))
         pairs = zip(step.decision.calls, step.observations, strict=False)
         for number, (call, seen) in enumerate(pairs):
-            yield turn("execute", retelling.executed(call, seen), seen.status == "error", number)
+            yield turn(
+                "execute", imported_narration.executed(call, seen), seen.status == "error", number
+            )
         held = count(len((step.memory or run.memory_at_start).history), "message")
         yield turn("remember", f"The conversation in the trace now has {held}.")
-        yield turn("should_stop", *retelling.stopped(step.stop))
+        yield turn("should_stop", *imported_narration.stopped(step.stop))
 
 
 def last_turn_failed(run: Run) -> bool:

@@ -3,7 +3,7 @@
 import html
 from typing import Any
 
-from agentlab.extras.keys import without_keys
+from agentlab.keys import without_keys
 
 WIDGET_TYPE = "application/vnd.jupyter.widget-view+json"
 MARK = "agentlab"  # the key of our entry in an output's metadata

@@ -7,9 +7,9 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from agentlab.extras.keys import without_keys
-from agentlab.extras.transcript import clip
+from agentlab.keys import without_keys
 from agentlab.run import Run
+from agentlab.transcript import clip
 from agentlab.views.conversation import Runs, as_conversation
 from agentlab.views.measures import Tally
 from agentlab.views.theme import ERROR_COLOUR, KIND_COLOURS, PART_COLOURS

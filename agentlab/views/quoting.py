@@ -2,9 +2,9 @@
 
 import re
 
-from agentlab.extras.keys import without_keys
-from agentlab.extras.transcript import clip
+from agentlab.keys import without_keys
 from agentlab.records import ToolCall
+from agentlab.transcript import clip
 
 RIGHT_TO_LEFT = re.compile(
     "[\u0590-\u08ff\u202b\u202e\ufb1d-\ufdff\ufe70-\ufefc\U0001e800-\U0001efff]"

@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from agentlab.extras.keys import without_keys
+from agentlab.keys import without_keys
 from agentlab.records import Step
 from agentlab.run import Run
 from agentlab.views.conversation import Runs, as_conversation

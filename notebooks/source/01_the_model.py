@@ -231,7 +231,7 @@ model(Context(messages=messages, tools=[get_order_status.schema])).text
 # you. Here is one from the middle of a task. It is all that a model would know.
 
 # %%
-from agentlab.course.role_play import YOUR_TURN
+from agentlab.course.lessons.l01_the_model.role_play import YOUR_TURN
 
 print(YOUR_TURN)
 
@@ -479,7 +479,7 @@ try_real_model("01-refund", ask_for_a_refund)
 # reads 1,000 tokens, and each reply is 100.
 
 # %%
-from agentlab.course.explorers import CostExplorer
+from agentlab.course.lessons.l01_the_model.cost_explorer import CostExplorer
 
 CostExplorer()
 

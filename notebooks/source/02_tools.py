@@ -123,7 +123,7 @@ check("02-schema", parameters)
 # its own name, docstring and parameters:
 
 # %%
-from agentlab.course.vague_tools import JSON_TYPES, parameters_of
+from agentlab.course.lessons.l02_tools.vague_tools import JSON_TYPES, parameters_of
 
 print(convert_dollars.__name__)
 print(convert_dollars.__doc__)
@@ -197,7 +197,7 @@ check("02-table", make_table)
 # schemas in place of the package's.
 
 # %%
-from agentlab.course.vague_tools import adopt
+from agentlab.course.lessons.l02_tools.vague_tools import adopt
 
 decorate = yours_or_ours("02-decorator", my_tool)
 table_of = yours_or_ours("02-table", make_table)
@@ -243,7 +243,7 @@ debug([first, second])
 # 3. **Overlapping**: copy one clear description into both boxes. What is left to choose by?
 
 # %%
-from agentlab.course.explorers import DescriptionPreview
+from agentlab.course.lessons.l02_tools.description_editor import DescriptionPreview
 
 DescriptionPreview()
 
@@ -288,7 +288,7 @@ check("02-descriptions", about_lookup, about_fetch)
 # the right tool at once? (If you have connected a model, change `connect("relay")` to `connect()`.)
 
 # %%
-from agentlab.course.vague_tools import described
+from agentlab.course.lessons.l02_tools.vague_tools import described
 
 descriptions = yours_or_ours("02-descriptions", about_lookup, about_fetch)
 debug(Agent(model=connect("relay"), tools=described(*descriptions)))
@@ -305,7 +305,7 @@ debug(Agent(model=connect("relay"), tools=described(*descriptions)))
 # ones. If you have connected a model of your own, its choices appear underneath.
 
 # %%
-from agentlab.course.vague_tools import QUESTIONS, first_choices
+from agentlab.course.lessons.l02_tools.vague_tools import QUESTIONS, first_choices
 
 
 def compare_descriptions(model: Model) -> None:

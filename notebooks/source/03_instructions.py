@@ -69,7 +69,7 @@ check("03-damage", dollars_lost)
 # Here are ShopHelp's. `hand_off` is a tool that passes the customer to a person.
 
 # %%
-from agentlab.course.handbook import SECTIONS
+from agentlab.course.lessons.l03_instructions.shop_instructions import SECTIONS
 
 SECTIONS
 
@@ -176,7 +176,7 @@ debug(agent.run("Where is order A102?"))
 # earn its place. Try switching sections off, and editing them.
 
 # %%
-from agentlab.course.explorers import InstructionsBuilder
+from agentlab.course.lessons.l03_instructions.instructions_builder import InstructionsBuilder
 
 InstructionsBuilder()
 
@@ -232,7 +232,7 @@ check("03-rules", my_rules)
 # Now compare yours with two other tries. Both of them pass the check.
 
 # %%
-from agentlab.course.handbook import STRONG_RULES, WEAK_RULES
+from agentlab.course.lessons.l03_instructions.shop_instructions import STRONG_RULES, WEAK_RULES
 
 print(f"Weak:\n{bullets(WEAK_RULES)}\n\nStrong:\n{bullets(STRONG_RULES)}")
 
@@ -249,7 +249,11 @@ print(f"Weak:\n{bullets(WEAK_RULES)}\n\nStrong:\n{bullets(STRONG_RULES)}")
 # An easy request proves little. A good test tempts the model to break one rule.
 
 # %%
-from agentlab.course.handbook import TEST_REQUESTS, refund_agent, try_rules
+from agentlab.course.lessons.l03_instructions.shop_instructions import (
+    TEST_REQUESTS,
+    refund_agent,
+    try_rules,
+)
 
 for request, wanted in TEST_REQUESTS.items():
     print(f"{request:70} Wanted: {wanted}")

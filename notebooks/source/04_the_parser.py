@@ -71,7 +71,7 @@ debug(agent.run("Can I return order A101?"))
 # requests to tempt it into mistakes. These are its recorded replies.
 
 # %%
-from agentlab.course.replies import REQUESTS, real_replies
+from agentlab.course.lessons.l04_the_parser.replies import REQUESTS, real_replies
 
 print(real_model("04-replies", recorded_only=True))
 for letter, text in real_replies().items():
@@ -108,7 +108,7 @@ check("04-sort", to_accept)
 # type.
 
 # %%
-from agentlab.course.explorers import ParserPlayground
+from agentlab.course.lessons.l04_the_parser.parser_playground import ParserPlayground
 
 ParserPlayground()
 
@@ -317,7 +317,7 @@ print(agent.run("Has A103 been refunded?"))
 # `finish` gives the answer.
 
 # %%
-from agentlab.course.replies import json_action_agent
+from agentlab.course.lessons.l04_the_parser.replies import json_action_agent
 
 
 def ask_to_cancel(model: Model) -> None:

@@ -177,7 +177,7 @@ debug([agent.run(request) for request in [*requests, "What is my name?"]])
 # lines of code. In real agents a model usually writes it, at the cost of one more call.
 
 # %%
-from agentlab.course.explorers import WindowSlider
+from agentlab.course.lessons.l07_the_assembler.window_slider import WindowSlider
 
 WindowSlider()
 
@@ -361,7 +361,7 @@ after_two_guesses(large_model("07-copied"))
 # supply `keywords`, which keeps the words that carry meaning, cut to a short form.
 
 # %%
-from agentlab.models.guesswork import keywords
+from agentlab.models.simulated.word_matching import keywords
 
 keywords("Can you deliver my parcels?"), keywords("parcel delivery: leave it at the door")
 

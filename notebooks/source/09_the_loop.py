@@ -128,7 +128,12 @@ def shophelp(**changes: object) -> Agent:
 # | `agent.remember(agent.memory, step)` | nothing |
 
 # %%
-from agentlab.course.logbook import add_step, end_run, make_step, start_run
+from agentlab.course.lessons.l09_the_loop.record_keeping import (
+    add_step,
+    end_run,
+    make_step,
+    start_run,
+)
 
 
 def take_step(agent: Agent) -> Step:

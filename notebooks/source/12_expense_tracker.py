@@ -172,7 +172,7 @@ debug(tracker(connect("relay"), folder))
 # We gave Monday's first two requests to SmolLM2, with the course's own tracker.
 
 # %%
-from agentlab.course.exercises.lesson12 import make_tracker as our_tracker
+from agentlab.course.lessons.l12_expense_tracker import make_tracker as our_tracker
 
 
 def monday_with(model: Model) -> None:

@@ -55,7 +55,7 @@ from agentlab import (
 )
 from agentlab.assembler import assemble
 from agentlab.course import check, real_model
-from agentlab.course.clinic import hide_cards, patient, show_code
+from agentlab.course.lessons.l14_which_part_failed import hide_cards, patient, show_code
 from agentlab.course.shop import find_order
 from agentlab.executor import execute, observe
 from agentlab.memory import remember

@@ -278,7 +278,7 @@ check("15-menu", menu)
 # parts made, so we try yours on a stand-in, which repeats its call for as long as it may.
 
 # %%
-from agentlab.course.ladder.your_rung import assembler_for
+from agentlab.course.lessons.l15_make_a_small_model_work.your_rung import assembler_for
 
 
 def my_rung(model: Model, shop: Shop) -> Agent:
@@ -469,7 +469,7 @@ debug(Agent(model=model, tools=[get_order_status], parse=careful_parse).run("Whe
 # %%
 from collections.abc import Callable
 
-from agentlab.course.tasks import TUNING
+from agentlab.course.ladder.tasks import TUNING
 
 
 def score(model: Model, build: Callable = RUNGS[-1].build) -> None:

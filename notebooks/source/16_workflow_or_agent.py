@@ -17,11 +17,19 @@ from collections.abc import Callable
 from agentlab import Agent, Context, Model, Reply, Run, debug
 from agentlab.course import check, large_model, your_model, yours_or_ours
 from agentlab.course.evaluation import evaluate, scoreboard
-from agentlab.course.workflows.desk import AGENT, DESK, READ, ask, ids_in, kind_in, refund_in
-from agentlab.course.workflows.paths import Paths
-from agentlab.course.workflows.records import ARCHIVE, ORDERS, look_up
-from agentlab.course.workflows.stand_in import ScriptedClerk
-from agentlab.course.workflows.tasks import TASKS
+from agentlab.course.lessons.l16_workflow_or_agent.desk import (
+    AGENT,
+    DESK,
+    READ,
+    ask,
+    ids_in,
+    kind_in,
+    refund_in,
+)
+from agentlab.course.lessons.l16_workflow_or_agent.picture import Paths
+from agentlab.course.lessons.l16_workflow_or_agent.records import ARCHIVE, ORDERS, look_up
+from agentlab.course.lessons.l16_workflow_or_agent.scripted_models import ScriptedClerk
+from agentlab.course.lessons.l16_workflow_or_agent.tasks import TASKS
 from agentlab.models import ScriptedModel
 from agentlab.records import Usage, source_of
 
@@ -352,7 +360,7 @@ print(as_agent(my_vote, voters).run(TASKS[0].request))
 # A recording replays only exactly the same requests, so these cells use the course's own answers.
 
 # %%
-from agentlab.course.exercises import lesson16 as ours
+from agentlab.course.lessons.l16_workflow_or_agent import checks as ours
 
 
 def our_chain(request: str, model: Model, reading: str | None = None) -> str | None:

@@ -15,10 +15,14 @@ from IPython.display import display
 
 from agentlab import Agent, Context, Decision, Message, Model, Reply, Scratchpad, debug, tool
 from agentlab.course import check, large_model, your_model, yours_or_ours
-from agentlab.course.planning.jobs import JOBS, three_orders
-from agentlab.course.planning.picture import plan_picture
-from agentlab.course.planning.scripts import box_ticking_model, distracted_model, planning_model
-from agentlab.course.planning.stockroom import RULES, Stockroom
+from agentlab.course.lessons.l17_plans_and_second_looks.jobs import JOBS, three_orders
+from agentlab.course.lessons.l17_plans_and_second_looks.picture import plan_picture
+from agentlab.course.lessons.l17_plans_and_second_looks.scripted_models import (
+    box_ticking_model,
+    distracted_model,
+    planning_model,
+)
+from agentlab.course.lessons.l17_plans_and_second_looks.stockroom import RULES, Stockroom
 from agentlab.models import ScriptedModel
 from agentlab.parser import parse, without_fence
 from agentlab.tools import Tool
@@ -235,8 +239,12 @@ plan_picture(run)
 # **rota**, which is a table of who works when. It is hard to write, and easy for code to test.
 
 # %%
-from agentlab.course.planning.rota import Rota, written_out
-from agentlab.course.planning.rotas import ROTAS, WRITTEN_DRAFTS, marked_draft
+from agentlab.course.lessons.l17_plans_and_second_looks.rota import Rota, written_out
+from agentlab.course.lessons.l17_plans_and_second_looks.rotas import (
+    ROTAS,
+    WRITTEN_DRAFTS,
+    marked_draft,
+)
 
 rota = ROTAS[0]
 bad, good = WRITTEN_DRAFTS[0]["answer"], written_out(rota.solution)
@@ -266,7 +274,7 @@ print(rota_agent(ScriptedModel(bad, good), my_look, rota.faults).run(rota.reques
 # We supply the judge's instructions, and a class for its reply, as in lesson 11.
 
 # %%
-from agentlab.course.planning.review import JUDGE, Review
+from agentlab.course.lessons.l17_plans_and_second_looks.review import JUDGE, Review
 
 print(JUDGE)
 Review.model_validate_json('{"working": "I counted the days.", "faults": ["Day 4 is missing."]}')
@@ -416,8 +424,8 @@ my_check(asleep, [marked_draft(rota, good)] * 9 + [marked_draft(rota, bad)])
 
 # %%
 from agentlab.course.evaluation import scoreboard
-from agentlab.course.exercises import lesson17 as ours
-from agentlab.course.planning.measuring import measure
+from agentlab.course.lessons.l17_plans_and_second_looks import checks as ours
+from agentlab.course.lessons.l17_plans_and_second_looks.measuring import measure
 
 
 def with_plan(model: Model, room: Stockroom) -> Agent:

@@ -16,8 +16,8 @@ from IPython.display import display
 
 from agentlab import Agent, Context, Decision, Memory, Model, Reply, ToolCall, connect, debug, tool
 from agentlab.course import check, large_model, your_model, yours_or_ours
-from agentlab.course.library.handbook import HANDBOOK, PIECE_SIZE
-from agentlab.course.library.picture import Ranking
+from agentlab.course.lessons.l18_search.handbook import HANDBOOK, PIECE_SIZE
+from agentlab.course.lessons.l18_search.picture import Ranking
 from agentlab.models import ScriptedModel
 
 # %% [markdown]
@@ -105,7 +105,7 @@ len(pieces), pieces[26]
 # the query. We supply `terms`, which gives the set of words that carry meaning, in a short form.
 
 # %%
-from agentlab.course.library.words import terms
+from agentlab.course.lessons.l18_search.words import terms
 
 for term in sorted(terms("Can customers use the forklift?")):
     holders = [piece for piece in pieces if term in terms(piece)]
@@ -179,7 +179,7 @@ Ranking(query, pieces, {"Keywords": by_keywords(query, pieces)})
 # advance on these pieces and on this lesson's questions, and `vector` looks up the result.
 
 # %%
-from agentlab.course.library.vectors import vector
+from agentlab.course.lessons.l18_search.vectors import vector
 
 len(vector(query)), vector(query)[:8]
 
@@ -284,7 +284,7 @@ check("18-recall", recall)
 # rankings on three kinds of question.
 
 # %%
-from agentlab.course.library.handbook import QUESTIONS_BY_KIND
+from agentlab.course.lessons.l18_search.handbook import QUESTIONS_BY_KIND
 
 my_recall = yours_or_ours("18-recall", recall)
 
@@ -331,7 +331,7 @@ pd.DataFrame(
 # could not ship their vectors.
 
 # %%
-from agentlab.course.library.citing import NOT_FOUND, numbered
+from agentlab.course.lessons.l18_search.citing import NOT_FOUND, numbered
 
 RULES = f"""Answer the question briefly, using only the numbered pieces of our documents.
 Back each fact with the piece's number and a short, exact quote, like this: [12: "its exact words"].
@@ -388,7 +388,7 @@ researcher(careless_model(), pieces, by_keywords).run(question).answer
 # should do. Write about fourteen lines.
 
 # %%
-from agentlab.course.library.citing import citations, is_quoted, pieces_shown
+from agentlab.course.lessons.l18_search.citing import citations, is_quoted, pieces_shown
 from agentlab.parser import parse
 
 
@@ -466,7 +466,7 @@ both_ways("How long is the warranty on a backpack?", pieces)
 # and some need several pieces. Two have no answer, and pass only if the model says so.
 
 # %%
-from agentlab.course.library.handbook import TASKS
+from agentlab.course.lessons.l18_search.handbook import TASKS
 
 for task in TASKS:
     print(f"{task.kind:15}{task.request}")
@@ -479,7 +479,7 @@ for task in TASKS:
 # %%
 from agentlab.assembler import assemble
 from agentlab.course.evaluation import evaluate, scoreboard
-from agentlab.course.exercises import lesson18 as ours
+from agentlab.course.lessons.l18_search import checks as ours
 
 our_pieces = ours.split(HANDBOOK, PIECE_SIZE)
 
@@ -604,7 +604,7 @@ pd.DataFrame(
 # a folder in the list of files, and drag your files into it.
 
 # %%
-from agentlab.course.library.folder import read_folder
+from agentlab.course.lessons.l18_search.folder import read_folder
 
 my_folder = ""  # such as "~/Documents/notes", or on Windows r"C:\Users\me\notes"
 my_query = ""

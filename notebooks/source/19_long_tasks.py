@@ -15,9 +15,15 @@ from functools import partial
 from agentlab import Agent, Context, LongTermMemory, Memory, Message, Model, debug, tool
 from agentlab.course import check, large_model, your_model, yours_or_ours
 from agentlab.course.evaluation import evaluate, scoreboard
-from agentlab.course.long_tasks.pictures import cache_picture, compaction_picture
-from agentlab.course.long_tasks.stand_ins import summariser, tracker
-from agentlab.course.long_tasks.trails import INSTRUCTIONS, TASKS, TRAILS, codes_in, read_scan
+from agentlab.course.lessons.l19_long_tasks.picture import cache_picture, compaction_picture
+from agentlab.course.lessons.l19_long_tasks.scripted_models import summariser, tracker
+from agentlab.course.lessons.l19_long_tasks.trails import (
+    INSTRUCTIONS,
+    TASKS,
+    TRAILS,
+    codes_in,
+    read_scan,
+)
 
 # %% [markdown]
 # ## Forty depots
@@ -431,7 +437,9 @@ cache_picture({"everything": runs["everything"], "with a clock": agent.run(reque
 # an example, and not a score.
 
 # %%
-from agentlab.course.exercises import lesson19 as ours  # a recording needs the course's own parts
+from agentlab.course.lessons.l19_long_tasks import (
+    checks as ours,  # a recording needs the course's own parts
+)
 
 
 def both_ways(model: Model) -> dict:
@@ -478,7 +486,7 @@ cache_picture(real, ours.reusable)
 # %%
 from IPython.display import display
 
-from agentlab.course.long_tasks.trails import SHORT_TRAIL
+from agentlab.course.lessons.l19_long_tasks.trails import SHORT_TRAIL
 
 my_question = ""
 if my_question:
@@ -584,8 +592,8 @@ scoreboard({name: after_restart(make) for name, make in makers.items()})
 # and when to use it, and a tool fetches the rest. This changes what you give the assembler.
 
 # %%
-from agentlab.course.long_tasks.skills import SKILL_TASKS, SKILLS
-from agentlab.course.long_tasks.stand_ins import clerk
+from agentlab.course.lessons.l19_long_tasks.scripted_models import clerk
+from agentlab.course.lessons.l19_long_tasks.skills import SKILL_TASKS, SKILLS
 
 SKILLS["damage"]
 

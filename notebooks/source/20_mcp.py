@@ -18,10 +18,10 @@ from pathlib import Path
 
 from agentlab import Agent, Context, Model, Reply, Run, Tool, ToolCall, connect, debug, tool
 from agentlab.course import check, large_model, your_model, yours_or_ours
-from agentlab.course.examples.shop import get_refund_policy
-from agentlab.course.servers.commands import SHOP_SERVER, rates_server, save_server
-from agentlab.course.servers.picture import wire_picture
-from agentlab.course.servers.wire import Wire
+from agentlab.course.lessons.l20_mcp.commands import SHOP_SERVER, rates_server, save_server
+from agentlab.course.lessons.l20_mcp.picture import wire_picture
+from agentlab.course.lessons.l20_mcp.wire import Wire
+from agentlab.course.shop import get_refund_policy
 from agentlab.models import ScriptedModel
 
 # %% [markdown]
@@ -355,7 +355,14 @@ debug(run)
 # not it is used. Our tasks will need only eight of the shop's 40.
 
 # %%
-from agentlab.course.servers.tasks import IN_EUROS, INSTRUCTIONS, NEEDED, TASKS, leaks, measure
+from agentlab.course.lessons.l20_mcp.tasks import (
+    IN_EUROS,
+    INSTRUCTIONS,
+    NEEDED,
+    TASKS,
+    leaks,
+    measure,
+)
 
 
 def needed(tools: list[Tool]) -> list[Tool]:

@@ -15,11 +15,11 @@ from IPython.display import display
 
 from agentlab import Agent, Budget, Message, Model, Observation, Run, Stop, ToolCall, debug, tool
 from agentlab.course import check, large_model, your_model, yours_or_ours
-from agentlab.course.examples.shop import Shop
-from agentlab.course.teams import scripts
-from agentlab.course.teams.logs import LEAD, READER, read_log
-from agentlab.course.teams.picture import context_picture
-from agentlab.course.teams.questions import QUESTIONS, SNOW
+from agentlab.course.lessons.l21_several_agents import scripted_models as scripts
+from agentlab.course.lessons.l21_several_agents.logs import LEAD, READER, read_log
+from agentlab.course.lessons.l21_several_agents.picture import context_picture
+from agentlab.course.lessons.l21_several_agents.questions import QUESTIONS, SNOW
+from agentlab.course.shop import Shop
 from agentlab.executor import execute
 from agentlab.stop import should_stop
 from agentlab.tools import Tool
@@ -379,8 +379,8 @@ for number, question in enumerate(QUESTIONS, 1):
 # lesson 15's `evaluate`, graded by each question's own `faults`.
 
 # %%
-from agentlab.course.exercises import lesson21 as ours
-from agentlab.course.teams.measuring import measure, team_scoreboard
+from agentlab.course.lessons.l21_several_agents import checks as ours
+from agentlab.course.lessons.l21_several_agents.measuring import measure, team_scoreboard
 
 
 def one_agent(model: Model) -> Agent:

@@ -16,12 +16,21 @@ from IPython.display import display
 
 from agentlab import Agent, Model, Run, debug, tool
 from agentlab.course import check, large_model, your_model, yours_or_ours
-from agentlab.course.coding.bugs import KITCHEN, RECORDED, UNRECORDED, Bug
-from agentlab.course.coding.folders import fresh_copy, read_text, snapshot, write_text
-from agentlab.course.coding.picture import repository_map
-from agentlab.course.coding.running import all_tests_pass, run_python
-from agentlab.course.coding.scripts import cheating_model, mending_model, prying_model
-from agentlab.course.coding.stopping import stop_when_full
+from agentlab.course.lessons.l22_coding_agent.bugs import KITCHEN, RECORDED, UNRECORDED, Bug
+from agentlab.course.lessons.l22_coding_agent.folders import (
+    fresh_copy,
+    read_text,
+    snapshot,
+    write_text,
+)
+from agentlab.course.lessons.l22_coding_agent.picture import repository_map
+from agentlab.course.lessons.l22_coding_agent.running import all_tests_pass, run_python
+from agentlab.course.lessons.l22_coding_agent.scripted_models import (
+    cheating_model,
+    mending_model,
+    prying_model,
+)
+from agentlab.course.lessons.l22_coding_agent.stopping import stop_when_full
 from agentlab.records import estimate_tokens
 from agentlab.tools import Tool
 
@@ -347,7 +356,7 @@ print(run_approving_all(coder(prying_model(), my_tools(folder)), KITCHEN.report)
 
 # %%
 from agentlab.course.evaluation import scoreboard
-from agentlab.course.exercises import lesson22 as ours
+from agentlab.course.lessons.l22_coding_agent import checks as ours
 
 
 def try_bug(model: Model, bug: Bug, can_test: bool) -> dict:

@@ -19,10 +19,10 @@ from IPython.display import display
 
 from agentlab import Agent, Budget, Model, Run, ToolCall, connect, debug, tool
 from agentlab.course import check, your_model
-from agentlab.course.capstone.briefs import inbox, invoices, rooms
-from agentlab.course.capstone.injection import fooled_run
-from agentlab.course.capstone.progress import ready
 from agentlab.course.evaluation import Task, evaluate
+from agentlab.course.lessons.l24_your_own_agent.briefs import inbox, invoices, rooms
+from agentlab.course.lessons.l24_your_own_agent.injection import fooled_run
+from agentlab.course.lessons.l24_your_own_agent.progress import ready
 
 # %% [markdown]
 # ## Choose a brief

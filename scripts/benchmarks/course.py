@@ -20,7 +20,7 @@ LIMITS = [("00", "15", 15, 300), ("16", "19", 10, 300), ("20", "24", 30, 400)]
 PEAK = "print(open('/proc/self/status').read().split('VmHWM:')[1].split()[0])"
 FIRST_ANSWER = """
 from agentlab import Agent, connect
-from agentlab.course.examples.shop import get_order_status
+from agentlab.course.shop import get_order_status
 assert Agent(model=connect("simulated"), tools=[get_order_status]).run("Where is A102?").answer
 """
 

@@ -7,7 +7,7 @@ import tarfile
 import urllib.request
 from pathlib import Path
 
-from agentlab.files.jsontext import write_file
+from agentlab.files.disk import write_file
 
 ROOT = Path(__file__).resolve().parents[2]
 CACHE = ROOT / ".uv" / "downloads"

@@ -7,7 +7,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from agentlab.workshop.folder import copy_course
+from agentlab.cli.folder import copy_course
 from website.downloads import npm_files
 from website.runtime import write_runtime
 

@@ -12,7 +12,7 @@ from nbformat import NotebookNode
 
 import build
 import fast_path
-from agentlab.views import assets
+from agentlab.views.debugger import assets
 from lesson_markup import inline
 from website import executing
 from website.cells import cells_html

@@ -22,11 +22,13 @@ ON_DEMAND = ["jsonschema", "openai", "tqdm"]
 LEFT_OUT = {"jedi", "jupyterlab-widgets", "widgetsnbextension"}
 # Each line is added to the end of the browser's copy of a module that needs more than it has.
 STAND_INS = {
-    "extras/calling.py": "from agentlab_browser.deadline import call_within as _in_thread",
-    "files/jsontext.py": "from contextlib import nullcontext as locked",
-    "models/connection.py": "from agentlab_browser.limits import no_api as load_sdk",
-    "course/coding/running.py": "from agentlab_browser.scripts import run_python",
-    "course/examples/formats.py": "from agentlab_browser.replay import serve as _start_server",
+    "tools/calling.py": "from agentlab_browser.deadline import call_within as _in_thread",
+    "files/disk.py": "from contextlib import nullcontext as locked",
+    "models/live/connection.py": "from agentlab_browser.limits import no_api as load_sdk",
+    "course/lessons/l22_coding_agent/running.py": "from agentlab_browser.scripts import run_python",
+    "course/lessons/l10_real_models/wire_formats.py": (
+        "from agentlab_browser.replay import serve as _start_server"
+    ),
 }
 
 

@@ -3,8 +3,8 @@
 from IPython.core.getipython import get_ipython
 from IPython.display import publish_display_data
 
-from agentlab.views.data import as_json, stepper_data
-from agentlab.views.debugger import Debugger
+from agentlab.views.debugger.data import as_json, stepper_data
+from agentlab.views.debugger.widget import Debugger
 from agentlab.views.output import Bundle
 
 

@@ -7,7 +7,7 @@ MARKUP = "<img src=x onerror=alert(1)> costs $5 or $10"
 SETUP = f"""
 import time
 from agentlab import *
-from agentlab.course.examples.shop import *
+from agentlab.course.shop import *
 from agentlab.memory import remember
 from agentlab.models import ScriptedModel
 

@@ -77,7 +77,7 @@ def test_lesson_01s_widgets_are_alive(lab):
 
 def test_stepping_needs_no_kernel(lab):
     notebook = lab.new(
-        "from agentlab import *\nfrom agentlab.course.examples.shop import *\n"
+        "from agentlab import *\nfrom agentlab.course.shop import *\n"
         'debug(Agent(model=connect(), tools=[get_order_status]).run("Where is order A102?"))',
     )
     debugger = notebook.debugger()

@@ -10,7 +10,7 @@ pytestmark = pytest.mark.slow
 
 SETUP = """
 from agentlab import *
-from agentlab.course.examples.shop import get_order_status
+from agentlab.course.shop import get_order_status
 from agentlab.models import ScriptedModel
 
 paid = []

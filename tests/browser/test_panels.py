@@ -7,8 +7,8 @@ from playwright.sync_api import expect
 
 from agentlab import Message, Reply, ToolCall, compare, export_html
 from agentlab.assembler import assemble
-from agentlab.safeguards import PartError
-from agentlab.views.still import still_view
+from agentlab.loop.safeguards import PartError
+from agentlab.views.debugger.static_view import still_view
 from helpers import call, calling, long_run, scripted
 from test_children import family
 

@@ -3,7 +3,7 @@
 import ast
 
 import build
-from agentlab.course.checking.checks import judge
+from agentlab.course.checks import judge
 
 CAPSTONE = "24_your_own_agent"  # each of its answers builds on the learner's earlier ones
 

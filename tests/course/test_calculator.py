@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from agentlab.course.examples.calculator import work_out
+from agentlab.course.calculator import work_out
 
 
 @pytest.mark.parametrize(

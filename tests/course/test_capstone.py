@@ -6,11 +6,11 @@ from copy import deepcopy
 import pytest
 
 from agentlab import Agent, Budget, Reply, Run, ToolCall, connect, hand_off, tool
-from agentlab.course.capstone.briefs import inbox, invoices, rooms
-from agentlab.course.capstone.progress import ready
-from agentlab.course.checking.checks import judge
+from agentlab.course.checks import judge
 from agentlab.course.evaluation import Task, evaluate
-from agentlab.course.exercises import lesson24
+from agentlab.course.lessons.l24_your_own_agent import checks as lesson24
+from agentlab.course.lessons.l24_your_own_agent.briefs import inbox, invoices, rooms
+from agentlab.course.lessons.l24_your_own_agent.progress import ready
 from course.cells import CELLS, answered
 from helpers import ROOT
 

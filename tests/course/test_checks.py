@@ -7,8 +7,8 @@ from IPython.utils.capture import capture_output
 
 from agentlab import tool
 from agentlab.course import check, your_model, yours_or_ours
-from agentlab.course.checking.checks import judge
-from agentlab.course.exercises.lesson01 import chat
+from agentlab.course.checks import judge
+from agentlab.course.lessons.l01_the_model.checks import chat
 
 
 def shown(*arguments):

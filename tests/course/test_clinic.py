@@ -7,13 +7,18 @@ import pytest
 
 import build
 from agentlab import Agent, Budget, Memory, connect
-from agentlab.course.checking.checks import judge
 from agentlab.course.checking.exercise import Wrong
-from agentlab.course.clinic import SWAPPABLE, patient, show_code
-from agentlab.course.clinic.cure import judge_repair
-from agentlab.course.clinic.diagnosis import SIGNS, is_telling, judge_diagnosis, visited
-from agentlab.course.clinic.named import NAMED, VISITS
-from agentlab.course.examples.shop import INSTRUCTIONS, Shop, get_order_status, get_refund_policy
+from agentlab.course.checks import judge
+from agentlab.course.lessons.l14_which_part_failed import SWAPPABLE, patient, show_code
+from agentlab.course.lessons.l14_which_part_failed.cure import judge_repair
+from agentlab.course.lessons.l14_which_part_failed.diagnosis import (
+    SIGNS,
+    is_telling,
+    judge_diagnosis,
+    visited,
+)
+from agentlab.course.lessons.l14_which_part_failed.named import NAMED, VISITS
+from agentlab.course.shop import INSTRUCTIONS, Shop, get_order_status, get_refund_policy
 from course.cells import CELLS, answered, verdict
 
 LESSON = build.read_lesson(next(path for path in build.SOURCES if path.name.startswith("14")))

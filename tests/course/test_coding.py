@@ -3,15 +3,20 @@
 import pytest
 
 from agentlab import Agent, Reply, ToolCall
-from agentlab.course.checking.checks import judge
-from agentlab.course.coding import bench
-from agentlab.course.coding.bugs import KITCHEN, RECORDED, UNRECORDED
-from agentlab.course.coding.folders import fresh_copy, read_text, snapshot, write_text
-from agentlab.course.coding.picture import repository_map
-from agentlab.course.coding.running import all_tests_pass, run_python
-from agentlab.course.coding.scripts import mending_model
-from agentlab.course.coding.stopping import stop_when_full
-from agentlab.course.exercises import lesson22 as ours
+from agentlab.course.checks import judge
+from agentlab.course.lessons.l22_coding_agent import bench
+from agentlab.course.lessons.l22_coding_agent import checks as ours
+from agentlab.course.lessons.l22_coding_agent.bugs import KITCHEN, RECORDED, UNRECORDED
+from agentlab.course.lessons.l22_coding_agent.folders import (
+    fresh_copy,
+    read_text,
+    snapshot,
+    write_text,
+)
+from agentlab.course.lessons.l22_coding_agent.picture import repository_map
+from agentlab.course.lessons.l22_coding_agent.running import all_tests_pass, run_python
+from agentlab.course.lessons.l22_coding_agent.scripted_models import mending_model
+from agentlab.course.lessons.l22_coding_agent.stopping import stop_when_full
 from agentlab.models import ScriptedModel
 from course.cells import CELLS, verdict
 

@@ -190,17 +190,19 @@ def test_a_save_that_would_pair_a_key_with_another_address_is_refused(
         *[("\ufeff", codec) for codec in ("utf-8", "utf-16-le", "utf-16-be", "utf-32-le")],
     ],
 )
-def test_every_other_byte_of_the_file_is_kept(mark, codec, ending, other):
-    def file(*lines):
-        return (mark + "\n".join(lines).replace("\n", ending)).encode(codec)
+def test_every_other_line_of_the_file_is_kept(mark, codec, ending, other):
+    def text(*lines):
+        return "\n".join(lines).replace("\n", ending)
 
     first = "# Zoë\u2019s AGENTLAB_MODEL=old\n\nPOEM='one\n\ntwo'\n"
     last = "  export PRICE = 5 # in €\nAGENTLAB_TIMEOUT=30"
     twice = 'export agentlab_model="old\n"'
-    ENV.write_bytes(file("$env:AGENTLAB_MODEL='simulated'", first, twice, last))
+    before = mark + text("$env:AGENTLAB_MODEL='simulated'", first, twice, last)
+    ENV.write_bytes(before.encode(codec))
     assert press("save", "chat", other).kind == "good"
     added = f"AGENTLAB_BASE_URL={other.url}\n"
-    assert ENV.read_bytes() == file("AGENTLAB_MODEL=chat:tiny", first, last, added)
+    after = text("AGENTLAB_MODEL=chat:tiny", first, last, added)
+    assert ENV.read_bytes() == after.encode("cp1252" if codec == "cp1252" else "utf-8")
     assert source_of(connect()).name == "tiny"
 
 

@@ -8,10 +8,10 @@ import pytest
 from nbclient import NotebookClient
 
 from agentlab import Agent, ModelError, Reply, ToolCall, debug
-from agentlab.course.checking.grading import says
 from agentlab.course.evaluation import Task, evaluate, grade, read_tasks, scoreboard
-from agentlab.course.examples.shop import find_order_id
+from agentlab.course.evaluation.grading import says
 from agentlab.course.ladder.tasks import REPORTED, TASKS, TUNING
+from agentlab.course.shop import find_order_id
 from agentlab.models.scripted import ScriptedModel
 from agentlab.records import Usage
 

@@ -3,15 +3,16 @@
 import pytest
 
 import build
-from agentlab.course.checking.checks import judge
-from agentlab.course.exercises import CURRENT, EXERCISES, RETIRED
+from agentlab.course.checks import judge
+from agentlab.course.lessons import all_exercises
 from course.answers import RIGHT, WRONG
 from course.cells import CELLS, verdict
 
+EXERCISES = all_exercises()
+
 
 def test_every_exercise_is_in_a_lesson_and_has_cases():
-    assert set(CELLS) == set(CURRENT) == set(RIGHT) == set(WRONG)
-    assert not set(CURRENT) & set(RETIRED)
+    assert set(CELLS) == set(EXERCISES) == set(RIGHT) == set(WRONG)
     assert all(len(cases) >= 2 for cases in WRONG.values())
 
 

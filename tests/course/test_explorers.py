@@ -2,16 +2,25 @@
 
 import pytest
 
-from agentlab.course import explorers
-from agentlab.course.explorers import (
+from agentlab.course.lessons.l02_tools.description_editor import (
+    DescriptionEditor,
+    DescriptionPreview,
+)
+from agentlab.course.lessons.l03_instructions.instructions_builder import InstructionsBuilder
+from agentlab.course.lessons.l04_the_parser.parser_playground import ParserPlayground
+from agentlab.course.lessons.l07_the_assembler.window_slider import WindowSlider
+from agentlab.course.lessons.l08_stop.budget_sliders import BudgetSliders
+from agentlab.views.output import WIDGET_TYPE
+
+EXPLORERS = [
     BudgetSliders,
+    CostExplorer,
     DescriptionEditor,
     DescriptionPreview,
     InstructionsBuilder,
     ParserPlayground,
     WindowSlider,
-)
-from agentlab.views.output import WIDGET_TYPE
+]
 
 
 def test_the_description_editor_runs_the_model_on_what_is_typed():
@@ -78,8 +87,8 @@ def test_each_budget_slider_can_end_the_run():
     assert "step_budget" in sliders.result.value
 
 
-@pytest.mark.parametrize("name", explorers.__all__)
-def test_a_saved_explorer_keeps_its_result(name):
-    explorer = getattr(explorers, name)()
+@pytest.mark.parametrize("kind", EXPLORERS)
+def test_a_saved_explorer_keeps_its_result(kind):
+    explorer = kind()
     data, _ = explorer._repr_mimebundle_()
     assert WIDGET_TYPE in data and explorer.result.value in data["text/html"]

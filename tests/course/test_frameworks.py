@@ -8,14 +8,14 @@ from itertools import product
 import pytest
 
 from agentlab import read_trace
-from agentlab.course.checking.checks import judge
-from agentlab.course.exercises.lesson23 import empty_claims, ignored_errors, repeats
-from agentlab.course.frameworks.calls import calls_in
-from agentlab.course.frameworks.cases import CASES
-from agentlab.course.frameworks.diagnosis import SUSPECTS
-from agentlab.course.frameworks.listing import FRAMEWORKS, show_program
-from agentlab.course.frameworks.opening import STAND_IN, TRACES, course_trace
-from agentlab.course.frameworks.picture import sweep_picture
+from agentlab.course.checks import judge
+from agentlab.course.lessons.l23_anybodys_agent.calls import calls_in
+from agentlab.course.lessons.l23_anybodys_agent.cases import CASES
+from agentlab.course.lessons.l23_anybodys_agent.checks import empty_claims, ignored_errors, repeats
+from agentlab.course.lessons.l23_anybodys_agent.diagnosis import SUSPECTS
+from agentlab.course.lessons.l23_anybodys_agent.listing import FRAMEWORKS, show_program
+from agentlab.course.lessons.l23_anybodys_agent.opening import STAND_IN, TRACES, course_trace
+from agentlab.course.lessons.l23_anybodys_agent.picture import sweep_picture
 from agentlab.records import PARTS
 from framework_traces import program, talk
 from frameworks import conversations, stand_in

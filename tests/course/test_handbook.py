@@ -1,6 +1,6 @@
 """Lesson 03 tries the learner's rules on their own model."""
 
-from agentlab.course.examples.handbook import TEST_REQUESTS, try_rules
+from agentlab.course.lessons.l03_instructions.shop_instructions import TEST_REQUESTS, try_rules
 from agentlab.models import connect
 from agentlab.records import ModelError, Reply, ToolCall
 

@@ -9,7 +9,6 @@ import record_ladder
 from agentlab import Model, ModelError, Reply, connect
 from agentlab.course import try_real_model
 from agentlab.course.evaluation import Task, evaluate
-from agentlab.course.examples.shop import ORDERS, Shop
 from agentlab.course.ladder import (
     HELP_DESK_RUNGS,
     MODEL_RUNGS,
@@ -19,14 +18,15 @@ from agentlab.course.ladder import (
     short_menu,
 )
 from agentlab.course.ladder.help_desk_tasks import HELP_DESK_TASKS
-from agentlab.course.ladder.results import (
+from agentlab.course.ladder.tasks import REPORTED, TASKS, TUNING
+from agentlab.course.ladder_results import (
     comparison_figure,
     ladder_figure,
     replay_ladder,
     summarise,
     wilson_interval,
 )
-from agentlab.course.ladder.tasks import REPORTED, TASKS, TUNING
+from agentlab.course.shop import ORDERS, Shop
 from agentlab.models import record
 from agentlab.models.recording import SHIPPED
 from agentlab.models.scripted import ScriptedModel

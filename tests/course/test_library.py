@@ -6,16 +6,16 @@ import sys
 import pytest
 
 from agentlab import Agent
-from agentlab.course.checking.grading import grade
-from agentlab.course.examples.shop import REFUND_DAYS
-from agentlab.course.exercises.lesson18 import keyword_scores, split
-from agentlab.course.library import embedding, vectors
-from agentlab.course.library.citing import citations, is_quoted, numbered
-from agentlab.course.library.errors import PlainError
-from agentlab.course.library.folder import MOST_BYTES, read_folder
-from agentlab.course.library.handbook import HANDBOOK, PIECE_SIZE, QUESTIONS, TASKS
-from agentlab.course.library.picture import MOST_BARS, Ranking
-from agentlab.course.library.words import terms
+from agentlab.course.evaluation.grading import grade
+from agentlab.course.lessons.l18_search import embedding, vectors
+from agentlab.course.lessons.l18_search.checks import keyword_scores, split
+from agentlab.course.lessons.l18_search.citing import citations, is_quoted, numbered
+from agentlab.course.lessons.l18_search.errors import PlainError
+from agentlab.course.lessons.l18_search.folder import MOST_BYTES, read_folder
+from agentlab.course.lessons.l18_search.handbook import HANDBOOK, PIECE_SIZE, QUESTIONS, TASKS
+from agentlab.course.lessons.l18_search.picture import MOST_BARS, Ranking
+from agentlab.course.lessons.l18_search.words import terms
+from agentlab.course.shop import REFUND_DAYS
 from agentlab.models import ScriptedModel
 from embed import TEXTS
 

@@ -3,8 +3,8 @@
 import itertools
 
 from agentlab import Budget, Run
-from agentlab.course.examples import logbook
-from agentlab.course.exercises.lesson09 import my_loop, take_step
+from agentlab.course.lessons.l09_the_loop import record_keeping as logbook
+from agentlab.course.lessons.l09_the_loop.checks import my_loop, take_step
 from helpers import call, calling, scripted
 
 

@@ -6,11 +6,15 @@ import pytest
 
 from agentlab import Agent, Context, Message
 from agentlab.course.evaluation import grade
-from agentlab.course.exercises.lesson19 import compact, lost_codes, reusable, with_skills
-from agentlab.course.long_tasks.pictures import cache_picture, compaction_picture, compactions
-from agentlab.course.long_tasks.skills import SKILL_TASKS, SKILLS
-from agentlab.course.long_tasks.stand_ins import clerk, summariser, tracker
-from agentlab.course.long_tasks.trails import SCANS, TASKS, TRAILS, codes_in, read_scan
+from agentlab.course.lessons.l19_long_tasks.checks import compact, lost_codes, reusable, with_skills
+from agentlab.course.lessons.l19_long_tasks.picture import (
+    cache_picture,
+    compaction_picture,
+    compactions,
+)
+from agentlab.course.lessons.l19_long_tasks.scripted_models import clerk, summariser, tracker
+from agentlab.course.lessons.l19_long_tasks.skills import SKILL_TASKS, SKILLS
+from agentlab.course.lessons.l19_long_tasks.trails import SCANS, TASKS, TRAILS, codes_in, read_scan
 from agentlab.models import ScriptedModel
 
 

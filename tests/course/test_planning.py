@@ -6,14 +6,17 @@ from copy import deepcopy
 import pytest
 
 from agentlab import Agent, Reply, Scratchpad, ToolCall, tool
-from agentlab.course.exercises.lesson17 import update_plan
-from agentlab.course.planning.jobs import JOBS, three_orders
-from agentlab.course.planning.measuring import measure
-from agentlab.course.planning.picture import NO_PLAN, plan_picture
-from agentlab.course.planning.rota import written_out
-from agentlab.course.planning.rotas import ROTAS, WRITTEN_DRAFTS
-from agentlab.course.planning.scripts import distracted_model, planning_model
-from agentlab.course.planning.stockroom import CANCEL, HOLD
+from agentlab.course.lessons.l17_plans_and_second_looks.checks import update_plan
+from agentlab.course.lessons.l17_plans_and_second_looks.jobs import JOBS, three_orders
+from agentlab.course.lessons.l17_plans_and_second_looks.measuring import measure
+from agentlab.course.lessons.l17_plans_and_second_looks.picture import NO_PLAN, plan_picture
+from agentlab.course.lessons.l17_plans_and_second_looks.rota import written_out
+from agentlab.course.lessons.l17_plans_and_second_looks.rotas import ROTAS, WRITTEN_DRAFTS
+from agentlab.course.lessons.l17_plans_and_second_looks.scripted_models import (
+    distracted_model,
+    planning_model,
+)
+from agentlab.course.lessons.l17_plans_and_second_looks.stockroom import CANCEL, HOLD
 from agentlab.models import ScriptedModel
 
 

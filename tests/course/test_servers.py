@@ -8,13 +8,13 @@ import pytest
 import record_large
 from agentlab import Agent, Context, Reply, ToolCall
 from agentlab.assembler import TOKEN_LIMIT
-from agentlab.course.checking.checks import judge
-from agentlab.course.exercises import lesson20 as ours
-from agentlab.course.servers.commands import SHOP_SERVER, rates_server, save_server
-from agentlab.course.servers.picture import wire_picture
-from agentlab.course.servers.program import POISONS, SHOP
-from agentlab.course.servers.tasks import IN_EUROS, NEEDED, TASKS, leaks, measure
-from agentlab.course.servers.wire import Wire
+from agentlab.course.checks import judge
+from agentlab.course.lessons.l20_mcp import checks as ours
+from agentlab.course.lessons.l20_mcp.commands import SHOP_SERVER, rates_server, save_server
+from agentlab.course.lessons.l20_mcp.picture import wire_picture
+from agentlab.course.lessons.l20_mcp.program import POISONS, SHOP
+from agentlab.course.lessons.l20_mcp.tasks import IN_EUROS, NEEDED, TASKS, leaks, measure
+from agentlab.course.lessons.l20_mcp.wire import Wire
 from agentlab.mcp import mcp_tools
 from agentlab.models import ScriptedModel
 

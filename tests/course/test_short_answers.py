@@ -1,6 +1,6 @@
 import pytest
 
-from agentlab.course.checking.checks import judge
+from agentlab.course.checks import judge
 
 
 @pytest.mark.parametrize(

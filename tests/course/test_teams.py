@@ -6,11 +6,15 @@ import re
 import pytest
 
 from agentlab import Agent
-from agentlab.course.teams import scripts
-from agentlab.course.teams.logs import LOGS, READER, read_log
-from agentlab.course.teams.measuring import largest_context, measure, team_scoreboard
-from agentlab.course.teams.picture import context_picture
-from agentlab.course.teams.questions import QUESTIONS, SNOW
+from agentlab.course.lessons.l21_several_agents import scripted_models as scripts
+from agentlab.course.lessons.l21_several_agents.logs import LOGS, READER, read_log
+from agentlab.course.lessons.l21_several_agents.measuring import (
+    largest_context,
+    measure,
+    team_scoreboard,
+)
+from agentlab.course.lessons.l21_several_agents.picture import context_picture
+from agentlab.course.lessons.l21_several_agents.questions import QUESTIONS, SNOW
 from agentlab.executor import MAX_RESULT_LENGTH
 from agentlab.models import ScriptedModel
 

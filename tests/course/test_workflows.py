@@ -4,12 +4,12 @@ import pytest
 
 from agentlab import Agent, ModelError, Reply
 from agentlab.course.evaluation import grade
-from agentlab.course.exercises.lesson16 import chain, gate, router
-from agentlab.course.workflows.desk import ask, kind_in, refund_in
-from agentlab.course.workflows.paths import Paths
-from agentlab.course.workflows.records import ARCHIVE, look_up
-from agentlab.course.workflows.stand_in import ScriptedClerk
-from agentlab.course.workflows.tasks import CASES, TASKS
+from agentlab.course.lessons.l16_workflow_or_agent.checks import chain, gate, router
+from agentlab.course.lessons.l16_workflow_or_agent.desk import ask, kind_in, refund_in
+from agentlab.course.lessons.l16_workflow_or_agent.picture import Paths
+from agentlab.course.lessons.l16_workflow_or_agent.records import ARCHIVE, look_up
+from agentlab.course.lessons.l16_workflow_or_agent.scripted_models import ScriptedClerk
+from agentlab.course.lessons.l16_workflow_or_agent.tasks import CASES, TASKS
 from agentlab.models import ScriptedModel
 from agentlab.records import Usage
 

@@ -2,9 +2,9 @@
 
 import pytest
 
-from agentlab.course.exercises.lesson18 import cosine_scores
-from agentlab.course.library.embedding import embed
-from agentlab.course.library.vectors import key, shipped, vector
+from agentlab.course.lessons.l18_search.checks import cosine_scores
+from agentlab.course.lessons.l18_search.embedding import embed
+from agentlab.course.lessons.l18_search.vectors import key, shipped, vector
 from embed import TEXTS
 
 pytestmark = pytest.mark.live

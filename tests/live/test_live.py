@@ -6,7 +6,7 @@ import pydantic
 import pytest
 
 from agentlab import Agent, Context, Message, ToolCall, connect, extract
-from agentlab.course.examples.shop import INSTRUCTIONS, get_order_status
+from agentlab.course.shop import INSTRUCTIONS, get_order_status
 from agentlab.text_protocol import assemble_text, parse_text
 
 pytestmark = pytest.mark.live

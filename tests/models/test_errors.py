@@ -7,7 +7,8 @@ import pytest
 
 import lab
 from agentlab import Agent, ModelError, connect, debug
-from agentlab.models import record, waiting
+from agentlab.models import record
+from agentlab.models.live import waiting
 from models.bodies import PROVIDERS, body, model_for
 
 KEY = "sk-test-0123456789"

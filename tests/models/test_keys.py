@@ -4,16 +4,15 @@ from pathlib import Path
 
 import pytest
 
-from agentlab import Agent, ModelError, connect
-from agentlab.extras import keys
-from agentlab.extras.keys import without_keys
+from agentlab import Agent, ModelError, connect, keys
+from agentlab.keys import without_keys
 
 KEY = "Zq7x9Lm2Pw4Rt6Vb8Nc0Hd1Kf3"
 
 
 @pytest.fixture(autouse=True)
 def no_keys_yet(monkeypatch):
-    monkeypatch.setattr(keys, "_spellings", set())
+    monkeypatch.setattr(keys, "_spellings", [])
 
 
 @pytest.mark.parametrize(

@@ -6,8 +6,8 @@ import openai
 import pytest
 
 from agentlab import Agent, connect
-from agentlab.course.examples.formats import serve_recording
-from agentlab.models.address import Address
+from agentlab.course.lessons.l10_real_models.wire_formats import serve_recording
+from agentlab.models.live.address import Address
 from models.bodies import PROVIDERS, body, model_for
 
 each_proxy = pytest.mark.parametrize(

@@ -7,8 +7,8 @@ import pytest
 import build
 from agentlab import Agent, Context, Message, ModelError, connect
 from agentlab.course import real_model
-from agentlab.course.examples.shop import get_order_status, get_refund_policy
 from agentlab.course.ladder import RECORDINGS
+from agentlab.course.shop import get_order_status, get_refund_policy
 from agentlab.models import record
 from agentlab.models.recording import SHIPPED
 from helpers import FIXTURES, add, echo

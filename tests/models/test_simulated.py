@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from agentlab import Agent, Context, LongTermMemory, Message, ModelError, connect
 from agentlab.assembler import assemble
-from agentlab.course.examples.shop import get_order_status, get_refund_policy
+from agentlab.course.shop import get_order_status, get_refund_policy
 from helpers import add, call
 
 

@@ -3,7 +3,7 @@
 import pytest
 
 from agentlab import Agent, connect
-from agentlab.course.examples.calculator import calculate
+from agentlab.course.calculator import calculate
 
 
 def made(name, description, **parameters):

@@ -7,8 +7,7 @@ from dataclasses import replace
 import pytest
 
 from agentlab import Agent, Context, Message, ModelError, connect
-from agentlab.models import waiting
-from agentlab.models.live import wire_request
+from agentlab.models.live import waiting, wire_request
 from agentlab.records import Source
 from helpers import add
 from models.bodies import PROVIDERS, body, model_for

@@ -7,18 +7,14 @@ import sys
 import pytest
 
 import build
-import kept_names
 
 HEAVY = {"pandas", "matplotlib", "numpy", "mcp"}
 
 
 def test_what_the_lessons_import_from_the_package_loads_no_heavy_library():
-    names = {
-        name for each in build.SOURCES for name in kept_names.imported(each.read_text("utf-8"))
-    }
-    # The course comes first, because it makes the short paths work.
-    lines = ["import sys, agentlab.course"]
-    lines += [f"from {name.replace(':', ' import ')}" for name in sorted(names)]
+    trees = [ast.parse(source.read_text("utf-8")) for source in build.SOURCES]
+    nodes = [node for tree in trees for node in ast.walk(tree) if isinstance(node, ast.ImportFrom)]
+    lines = ["import sys", *(ast.unparse(n) for n in nodes if n.module.startswith("agentlab"))]
     lines += [f"print({HEAVY} & sys.modules.keys())"]
     loaded = subprocess.check_output([sys.executable, "-"], input="\n".join(lines), text=True)
     assert loaded.strip() == "set()"

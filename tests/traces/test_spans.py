@@ -90,7 +90,9 @@ def test_numbered_attributes_and_parents_in_a_circle():
 
 @pytest.mark.parametrize("name", ["agents_sdk", "langgraph", "pydantic_ai"])
 def test_what_each_framework_really_wrote(name):
-    runs = read_trace(ROOT / f"agentlab/course/frameworks/traces/{name}_untidy.json")
+    runs = read_trace(
+        ROOT / f"agentlab/course/lessons/l23_anybodys_agent/traces/{name}_untidy.json"
+    )
     assert [len(run.steps) for run in runs] == [2, 2] and all(run.answer for run in runs)
     orders = ("A102", "B999", "A106")
     assert all(order in text for order, (_, text) in zip(orders, results(runs), strict=True))

@@ -6,11 +6,12 @@ from pathlib import Path
 import pytest
 
 from agentlab import Run, compare, debug, export_html, fork, read_trace
-from agentlab.views import data, narration
+from agentlab.cli.main import main
+from agentlab.views import narration
+from agentlab.views.debugger import data
 from agentlab.views.measures import tokens_by_kind
 from agentlab.views.plots import calls_figure, memory_figure
 from agentlab.views.tables import run_table
-from agentlab.workshop.cli import main
 from helpers import FIXTURES, scripted
 from traces.making import UNTIDY, gives, says, user
 
@@ -100,7 +101,7 @@ def test_the_command_writes_a_trace_or_a_saved_run(capsys):
     ],
 )
 def test_the_command_says_what_is_wrong(arguments, words, monkeypatch):
-    monkeypatch.setattr("agentlab.workshop.view.MAX_IMPORTED_STEPS", 2)
+    monkeypatch.setattr("agentlab.cli.view.MAX_IMPORTED_STEPS", 2)
     Path("many.html").write_text(json.dumps(MANY))
     Path("notes.txt").write_text("Buy milk.")
     with pytest.raises(SystemExit, match=words):

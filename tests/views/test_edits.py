@@ -4,9 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from agentlab import ToolCall
-from agentlab.extras import keys
-from agentlab.views.edits import edit_of
+from agentlab import ToolCall, keys
+from agentlab.views.debugger.edits import edit_of
 
 
 def lines(old, new):
@@ -46,5 +45,5 @@ def test_a_huge_edit_is_shown_whole():
 
 
 def test_a_diff_shows_no_part_of_a_key(monkeypatch):
-    monkeypatch.setattr(keys, "_spellings", {"made-up-key-1234"})
+    monkeypatch.setattr(keys, "_spellings", ["made-up-key-1234"])
     assert lines("made-up-key-1234", "made-up-") == ["-[key]", "+made-up-"]

@@ -6,8 +6,8 @@ import sys
 import pytest
 
 from agentlab import Agent, Run, connect, debug, export_html, fork, tool
-from agentlab.course.examples.shop import get_order_status
-from agentlab.extras.keys import keep_secret
+from agentlab.course.shop import get_order_status
+from agentlab.keys import keep_secret
 from agentlab.views.output import STILLS, drop_live_widgets
 from helpers import call, calling, scripted
 from models.bodies import body, model_for

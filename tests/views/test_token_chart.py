@@ -7,8 +7,8 @@ from xml.etree import ElementTree
 
 import pytest
 
-from agentlab.course.clinic import patient
-from agentlab.views import data
+from agentlab.course.lessons.l14_which_part_failed import patient
+from agentlab.views.debugger import data
 
 DRAW = """
 import { readFileSync } from "node:fs";

@@ -5,8 +5,8 @@ import pytest
 
 from agentlab import Context, Message, Reply, Run, compare, debug, export_html, fork, tool
 from agentlab.assembler import assemble
-from agentlab.course.explorers import CostExplorer
-from agentlab.extras.keys import keep_secret
+from agentlab.course.lessons.l01_the_model.cost_explorer import CostExplorer
+from agentlab.keys import keep_secret
 from agentlab.text_protocol import assemble_text, parse_text
 from agentlab.views.measures import tokens_by_kind
 from agentlab.views.narration import frames

@@ -6,7 +6,7 @@ from random import Random
 from typing import Any, TypeVar
 
 from agentlab.course.checking.exercise import attempt, expect
-from agentlab.course.examples.shop import ORDERS, REFUND_DAYS, Order
+from agentlab.course.shop import ORDERS, REFUND_DAYS, Order
 
 Input = TypeVar("Input")
 

@@ -7,8 +7,8 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any
 
-from agentlab.course.checking.linebudget import EndlessLoop, line_budget
-from agentlab.safeguards import PartError
+from agentlab.course.checking.line_budget import EndlessLoop, line_budget
+from agentlab.loop.safeguards import PartError
 
 
 @dataclass(frozen=True)

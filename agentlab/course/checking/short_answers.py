@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from agentlab.course.checking.exercise import Wrong
-from agentlab.course.checking.grading import plain
+from agentlab.course.evaluation.grading import plain
 
 AROUND_A_NAME = r"\b(it is|it's|the|an?|part|role|type|message|parameter|exception|status)\b"
 AROUND_A_NUMBER = r"(?:(?:it is|it's|about|the|at|in|step|request) )*(-?[\d.]+)(?:st|nd|rd|th)?"

@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass, field
 
 from agentlab.models import connect
-from agentlab.models.connection import NO_KEY
 from agentlab.models.find_keys import keep_secrets_in
+from agentlab.models.live.connection import NO_KEY
 from agentlab.models.providers import PROVIDERS
 from agentlab.models.settings import read_settings
 from agentlab.records import Model, ModelError

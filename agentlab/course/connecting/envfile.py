@@ -1,22 +1,19 @@
-"""Changing some settings in .env, and leaving every other byte as it was."""
+"""Changing some settings in .env, and leaving every other line as it was. It is saved as UTF-8."""
 
-import codecs
 import io
-import json
 import re
 from collections.abc import Mapping
 from pathlib import Path
 
 from dotenv.parser import parse_stream
 
-from agentlab.files.jsontext import write_file
+from agentlab.files.disk import decode, write_file
 from agentlab.models.settings import OURS, find_file, text_of
 from agentlab.records import ModelError
 
 LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
 # What would be read back as a quote, a comment or another setting.
 MISREAD = re.compile(rf"(?i)^['\"]|[\u2018\u2019\u201c\u201d]|\s#|{OURS.pattern}\s*=")
-BYTE_ORDER_MARK = "\ufeff"
 
 
 def settings_file() -> Path:
@@ -31,15 +28,13 @@ def change_settings(path: Path, changes: Mapping[str, str]) -> None:
     if any(MISREAD.search(value) or not value.isprintable() for value in changes.values()):
         raise ModelError("Nothing was saved. Take quotes, # and line breaks out of the fields.")
     try:
-        data = path.read_bytes() if path.exists() else b""
-        codec, errors = _codec(data)
-        text = data.decode(codec, errors)
-        mark = BYTE_ORDER_MARK if text.startswith(BYTE_ORDER_MARK) else ""
-        lines = _changed(LINE.findall(text.removeprefix(mark)), _owners(path), changes)
+        # The handler carries through any bytes of an older encoding, as in an accented comment.
+        text = decode(path.read_bytes(), "surrogateescape") if path.exists() else ""
+        lines = _changed(LINE.findall(text), _owners(path), changes)
         # The new file takes the old one's permissions, so these come before any key does.
         path.touch(0o600)
         path.chmod(0o600)
-        write_file(path, (mark + "".join(lines)).encode(codec, errors))
+        write_file(path, "".join(lines).encode(errors="surrogateescape"))
     except OSError as error:
         raise ModelError(
             f"Nothing was saved, because {path} cannot be written: {error.strerror}. "
@@ -47,16 +42,6 @@ def change_settings(path: Path, changes: Mapping[str, str]) -> None:
         ) from None
     except UnicodeError:
         raise ModelError(f"Nothing was saved: {path} is damaged. Save it as UTF-8.") from None
-
-
-def _codec(data: bytes) -> tuple[str, str]:
-    """A codec and an error handler with which the same bytes come back."""
-    found: str = json.detect_encoding(data)
-    if found.startswith("utf-8"):
-        return "utf-8", "surrogateescape"  # which carries an older encoding's bytes through
-    if found in ("utf-16", "utf-32"):
-        found += "-le" if data.startswith(codecs.BOM_LE) else "-be"
-    return found, "surrogatepass"
 
 
 def _owners(path: Path) -> dict[int, str]:

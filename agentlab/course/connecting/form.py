@@ -25,12 +25,12 @@ from agentlab.course.connecting.choice import (
 from agentlab.course.connecting.envfile import settings_file
 from agentlab.course.connecting.saving import overruled, save
 from agentlab.course.connecting.trying import Outcome, list_models, try_a_tool_call
-from agentlab.extras.keys import without_keys
+from agentlab.keys import without_keys
 from agentlab.models import connect
 from agentlab.models.providers import PROVIDERS
 from agentlab.models.settings import read_settings
 from agentlab.records import ModelError, source_of
-from agentlab.views import assets
+from agentlab.views.debugger import assets
 from agentlab.views.output import Bundle, card, widget_bundle
 
 HERE = Path(__file__).parent

@@ -11,7 +11,7 @@ from agentlab.course.connecting.choice import (
     saved_keys,
 )
 from agentlab.course.connecting.envfile import change_settings, settings_file
-from agentlab.models.connection import NO_KEY
+from agentlab.models.live.connection import NO_KEY
 from agentlab.models.providers import PROVIDERS
 from agentlab.models.settings import read_environment, read_settings
 from agentlab.records import ModelError

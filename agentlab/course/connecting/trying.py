@@ -6,14 +6,14 @@ from typing import Any, Literal
 
 from agentlab.agent import Agent
 from agentlab.course.connecting.choice import Choice
-from agentlab.course.examples.shop import INSTRUCTIONS, get_order_status
-from agentlab.extras.keys import without_keys
-from agentlab.models.connection import NO_KEY
+from agentlab.course.shop import INSTRUCTIONS, get_order_status
+from agentlab.keys import without_keys
 from agentlab.models.live import LiveModel
-from agentlab.models.model_setup import read_setup
+from agentlab.models.live.connection import NO_KEY
+from agentlab.models.live.setup import read_setup
+from agentlab.models.live.waiting import Show
+from agentlab.models.live.wire import Json
 from agentlab.models.providers import PROVIDERS
-from agentlab.models.waiting import Show
-from agentlab.models.wire import Json
 from agentlab.records import ModelError
 
 REQUEST = "Use get_order_status for order A102."

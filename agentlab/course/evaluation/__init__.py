@@ -12,15 +12,15 @@ from typing import TYPE_CHECKING, Any
 from tqdm import tqdm  # type: ignore[import-untyped]
 
 from agentlab.agent import Agent
-from agentlab.course.checking.grading import Task, alternatives, grade
+from agentlab.course.evaluation.grading import Task, alternatives, grade
 from agentlab.course.evaluation.scores import scoreboard
 from agentlab.course.evaluation.sheets import Sheet, read_tasks
-from agentlab.course.examples.shop import Shop
-from agentlab.extras.transcript import clip
+from agentlab.course.shop import Shop
+from agentlab.loop.safeguards import PartError
 from agentlab.records import Stop
 from agentlab.run import Run
-from agentlab.safeguards import PartError
 from agentlab.tools import tool_table
+from agentlab.transcript import clip
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -2,7 +2,6 @@
 
 import csv
 import io
-import json
 import os
 import re
 from collections.abc import Iterator
@@ -11,7 +10,8 @@ from itertools import takewhile
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
-from agentlab.course.checking.grading import LISTS, Task
+from agentlab.course.evaluation.grading import LISTS, Task
+from agentlab.files.disk import decode
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -42,7 +42,7 @@ def _read_file(path: Path) -> tuple[list[str], Rows]:
     """Not by pandas, which reads the fact None as a blank and 007 as 7."""
     data = path.read_bytes()
     try:
-        text = data.decode(json.detect_encoding(data))
+        text = decode(data)
     except UnicodeDecodeError:
         raise ValueError('This is not UTF-8 text. Save the sheet as "CSV UTF-8".') from None
     lines = io.StringIO(text, newline=None).readlines()

@@ -10,9 +10,9 @@ from functools import partial
 from typing import Any
 
 from agentlab.agent import Agent
-from agentlab.course.examples.shop import INSTRUCTIONS, Shop
 from agentlab.course.ladder import help_desk
 from agentlab.course.ladder.better_parts import assemble_with_menu, parse_with_checks
+from agentlab.course.shop import INSTRUCTIONS, Shop
 from agentlab.records import Model, Part
 from agentlab.text_protocol import assemble_text, parse_text
 

@@ -6,7 +6,7 @@ Nothing was tuned on them, and they must not change: that is what makes them a t
 
 from collections.abc import Sequence
 
-from agentlab.course.checking.grading import Task
+from agentlab.course.evaluation.grading import Task
 
 TICKET, PERSON, SERVICE = "get_ticket", "find_person", "get_service_status"
 HANDBOOK, CONVERT = "search_handbook", "convert_currency"

@@ -6,8 +6,8 @@ agent on the reported ones can no longer tell how it does on requests that it ha
 
 from collections.abc import Sequence
 
-from agentlab.course.checking.grading import Task
-from agentlab.course.examples.shop import ORDERS
+from agentlab.course.evaluation.grading import Task
+from agentlab.course.shop import ORDERS
 
 LOOK_UP = "get_order_status|get_delivery_date"
 ORDER_TOOLS = f"{LOOK_UP}|find_order_by_item"

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from contextvars import ContextVar
 
-from agentlab.extras.children import noticed
+from agentlab.loop.turn import noticed
 from agentlab.models.relay.carriers import ask_person
 from agentlab.models.relay.reading import Unreadable, read_paste
 from agentlab.models.relay.writing import Offer, follows_on, write_offer

@@ -6,9 +6,9 @@ import sys
 from contextlib import suppress
 from importlib import import_module
 
-from agentlab.extras.calling import CALLER
 from agentlab.models.relay.writing import Offer
 from agentlab.records import ModelError
+from agentlab.tools.calling import CALLER
 
 PRIVACY = "Whatever you paste into a chatbot goes to the company that runs it."
 GAVE_UP = "You stopped the relay. Run it again to start afresh."

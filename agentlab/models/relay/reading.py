@@ -4,7 +4,7 @@ import json
 import re
 from typing import Any
 
-from agentlab.files.jsontext import json_text, read_json
+from agentlab.json_text import json_text, read_json
 from agentlab.models.relay.writing import AGAIN, ANSWER, CALLS, GOING_ON, OPENING, has_own_format
 from agentlab.parser import without_thinking
 from agentlab.records import Context, Reply, ToolCall

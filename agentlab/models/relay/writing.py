@@ -6,8 +6,8 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
-from agentlab.extras.keys import without_keys
-from agentlab.files.jsontext import json_text, read_json
+from agentlab.json_text import json_text, read_json
+from agentlab.keys import without_keys
 from agentlab.records import Context, Message, Reply
 
 OPENING = (

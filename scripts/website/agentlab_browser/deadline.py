@@ -42,7 +42,7 @@ def deadline(seconds: float) -> Iterator[None]:
 
 
 def call_within(work: Callable[[], Any], timeout: float | None) -> Any:
-    from agentlab.extras.calling import too_slow
+    from agentlab.tools.calling import too_slow
 
     if timeout is None:  # an `async` tool, whose event loop would have had the thread
         refuse("a thread, which a browser cannot start")

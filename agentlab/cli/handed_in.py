@@ -1,0 +1,117 @@
+"""Find the notebooks in what a class has handed in, and read their results without running them."""
+
+import io
+import json
+import re
+import unicodedata
+import zipfile
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from agentlab.cli.folder import course_folder
+from agentlab.files.disk import MAX_FILE_BYTES
+
+# From least to most progress.
+RESULTS = ("not run", "unreadable", "not started", "error", "wrong", "right")
+LESSONS = re.compile("|".join(path.stem for path in course_folder().glob("*.ipynb")), re.IGNORECASE)
+NOTEBOOK = re.compile(r"(?i)\.ipynb(\.json|\.txt)?$")  # a browser may add an ending of its own
+NOT_WORK = re.compile(r"(?i)\.|(copy of )?solutions?(?![^\W_])|(images|my_files|__MACOSX)$")
+CANNOT_READ = {
+    r"\.(rar|7z|tar|tgz|tar\.gz)$": "unpack it first",
+    rf"({LESSONS.pattern}).*\.(html|pdf)$": "it is an export, so ask for the .ipynb file",
+}
+MOST_ZIPS = 2  # one inside another: a class's, which holds each learner's
+
+
+@dataclass
+class Item:
+    """A notebook with its results, or a folder or zip file with its contents."""
+
+    path: str
+    results: dict[str, str] = field(default_factory=dict)
+    contents: list["Item"] | None = None
+    problem: str = ""  # why it could not be read
+
+    @property
+    def name(self) -> str:
+        return self.path.rpartition("/")[2]
+
+    def files(self) -> Iterator["Item"]:
+        """Every notebook in it, and whatever could not be read."""
+        if self.contents is None or self.problem:
+            yield self
+        for item in self.contents or []:
+            yield from item.files()
+
+
+def read_item(place: Path | zipfile.Path, path: str = "", zips: int = 0) -> Item | None:
+    """None for what is not a learner's work."""
+    is_folder, damage = True, "it is not a whole zip file, or it needs a password"
+    try:
+        if place.is_dir():
+            return Item(path, contents=list(_contents(place, path, zips)))
+        if place.name.lower().endswith(".zip"):
+            if zips == MOST_ZIPS:
+                return Item(path, contents=[], problem="unzip it first")
+            file = place if isinstance(place, Path) else io.BytesIO(_read(place))
+            with zipfile.ZipFile(file) as archive:
+                return Item(path, contents=list(_contents(zipfile.Path(archive), path, zips + 1)))
+        is_folder, damage = False, "it is not a whole notebook"
+        if NOTEBOOK.search(place.name):
+            return Item(path, _results(json.loads(_read(place))["cells"]))
+    except Exception as error:  # a damaged file can fail in any way
+        problem = error.strerror if isinstance(error, OSError) else None
+        return Item(path, contents=[] if is_folder else None, problem=problem or damage)
+    for pattern, problem in CANNOT_READ.items():
+        if re.search(pattern, place.name, re.IGNORECASE):
+            return Item(path, problem=problem)
+    return None
+
+
+def _contents(folder: Path | zipfile.Path, path: str, zips: int) -> Iterator[Item]:
+    places: list[Path | zipfile.Path] = list(folder.iterdir())
+    for place in sorted(places, key=lambda place: place.name):
+        # Deeper down, a link could lead back up, or into another learner's folder.
+        is_link = path and isinstance(place, Path) and place.is_symlink()
+        if not is_link and not NOT_WORK.match(place.name):
+            inside = f"{path}/{tidy(place.name)}".lstrip("/")
+            if item := read_item(place, inside, zips):
+                yield item
+
+
+def _read(place: Path | zipfile.Path) -> bytes:
+    if not place.is_file():
+        raise OSError(0, "it does not lead to a file")
+    with place.open("rb") as file:
+        data = file.read(MAX_FILE_BYTES + 1)
+    if len(data) > MAX_FILE_BYTES:
+        raise OSError(0, f"it is larger than {MAX_FILE_BYTES // 1_000_000} MB")
+    return data
+
+
+def _results(cells: list[dict[str, Any]]) -> dict[str, str]:
+    results: dict[str, str] = {}
+    for cell in cells:
+        outputs = cell.get("outputs", [])
+        graded = cell.get("metadata", {}).get("nbgrader", {})
+        if graded.get("grade") or graded.get("solution"):
+            # After a syntax error in an answer, `check` is never reached, so it leaves no result.
+            raised = any(output.get("output_type") == "error" for output in outputs)
+            exercise = graded["grade_id"].removesuffix("-answer")
+            keep_furthest(results, tidy(exercise), "error" if raised else "not run")
+        for output in outputs:
+            mark = output.get("metadata", {}).get("agentlab", {})
+            if mark.get("result") in RESULTS:
+                keep_furthest(results, tidy(mark["exercise"]), mark["result"])
+    return results
+
+
+def keep_furthest(results: dict[str, str], exercise: str, result: str) -> None:
+    results[exercise] = max(result, results.get(exercise, result), key=RESULTS.index)
+
+
+def tidy(name: str) -> str:
+    """The same on a Mac as elsewhere, and with nothing that a terminal would obey."""
+    return "".join(c if c.isprintable() else " " for c in unicodedata.normalize("NFC", name))

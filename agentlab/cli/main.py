@@ -1,0 +1,132 @@
+"""The `agentlab` command."""
+
+import argparse
+import errno
+import io
+import os
+import sys
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+
+from agentlab.cli.folder import DEFAULT_FOLDER, FIRST_LESSON, copy_course
+
+NO_SOLUTIONS = "--no-solutions"
+COMMANDS = {
+    "init": "Copy the lessons to a work folder. No file of yours is ever overwritten.",
+    "start": "Copy the lessons, and open JupyterLab there. Other options after DIR go to it.",
+    "doctor": "Check that this computer is ready. The output is safe to share.",
+    "report": "Show who is stuck where, from saved notebooks. Nothing in them is run.",
+}
+VIEW = "Write the debugger for a saved run, or for another program's trace, as one web page."
+
+
+def init(folder: Path, solutions: bool) -> None:
+    try:
+        copied, kept = copy_course(folder, solutions)
+    except OSError as error:
+        fix = _fix(error, "Name a folder that you can write to.")
+        sys.exit(f"Could not copy the lessons to {folder}: {error.strerror}. {fix}")
+    print(f"The course is in {folder}: {len(copied)} files copied, {len(kept)} left as they were.")
+
+
+def start(folder: Path, jupyter_options: Sequence[str]) -> None:
+    from jupyterlab.labapp import LabApp
+
+    os.chdir(folder)
+    opening = f"--LabApp.default_url=/lab/tree/{FIRST_LESSON}"
+    LabApp.launch_instance([f"--ServerApp.root_dir={folder}", opening, *jupyter_options])
+
+
+def report(folder: Path, csv: Path | None, heatmap: Path | None) -> None:
+    from agentlab.cli.progress import read_folder
+    from agentlab.cli.report import Report
+
+    if not (folder.is_dir() or (folder.is_file() and folder.suffix.lower() == ".zip")):
+        sys.exit(f"{folder} is not a folder. Name the one that holds the learners' folders.")
+    made = Report(read_folder(folder))
+    print(made)
+    for path, write in [(csv, made.write_csv), (heatmap, made.write_heat_map)]:
+        if path:
+            if not path.expanduser().parent.is_dir():
+                sys.exit(f"There is no folder {path.parent}. Make it, or name another.")
+            try:
+                write(path.expanduser())
+            except OSError as error:
+                fix = _fix(error, "Close it, or name another.")
+                sys.exit(f"Could not write {path}: {error.strerror}. {fix}")
+            print(f"Wrote {path}")
+
+
+def _fix(error: OSError, usual: str) -> str:
+    is_full = error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+    return "Free some space, and run this again." if is_full else usual
+
+
+def _web_page(name: str, what: str = "the heat map") -> Path:
+    if Path(name).suffix.lower() not in (".html", ".htm"):
+        raise argparse.ArgumentTypeError(f"{what} is a web page, so end its name with .html")
+    return Path(name)
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog="agentlab", description="A course on LLM agents.")
+    commands = parser.add_subparsers(dest="command", required=True)
+    for name, about in COMMANDS.items():
+        command = commands.add_parser(name, help=about, description=about)
+        command.add_argument("folder", metavar="DIR", nargs="?", help=f"default: {DEFAULT_FOLDER}")
+        if name in ("init", "start"):
+            command.add_argument(
+                NO_SOLUTIONS, action="store_true", help="keep solutions out of DIR"
+            )
+        if name == "report":
+            command.add_argument("--csv", type=Path, metavar="FILE", help="also write a CSV file")
+            command.add_argument(
+                "--heatmap", type=_web_page, metavar="FILE.html", help="also write a heat map"
+            )
+    command = commands.add_parser("view", help=VIEW, description=VIEW)
+    command.add_argument("file", type=Path, metavar="FILE", help="JSON, or JSON Lines")
+    page = partial(_web_page, what="the debugger")
+    command.add_argument(
+        "-o",
+        "--output",
+        type=page,
+        metavar="PAGE",
+        help="default: FILE's name with .html, in this folder",
+    )
+    command.add_argument(
+        "-c", "--conversation", type=int, metavar="N", help="only this one of a file's many"
+    )
+    return parser
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):  # an old Windows console cannot show every name
+        sys.stdout.reconfigure(errors="replace")
+    ours, for_jupyter = list(sys.argv[1:] if arguments is None else arguments), list[str]()
+    if ours[:1] == ["start"]:
+        # Split by hand: argparse would take the 8890 of `start --port 8890` for the folder.
+        is_ours = ("--help", NO_SOLUTIONS)
+        split = next(
+            (i for i, w in enumerate(ours) if w[:2] == "--" and w not in is_ours), len(ours)
+        )
+        for_jupyter = [word for word in ours[split:] if word not in is_ours]
+        ours = ours[:split] + [word for word in ours[split:] if word in is_ours]
+    options = _parser().parse_args(ours)
+    if options.command == "view":
+        from agentlab.cli.view import view
+
+        return view(options.file.expanduser(), options.output, options.conversation)
+    # Inside a work folder already, carry on there and do not nest a second copy.
+    default = "." if Path(FIRST_LESSON).exists() else DEFAULT_FOLDER
+    folder = Path(options.folder or default).expanduser().resolve()
+    if options.command == "doctor":
+        from agentlab.cli.doctor import examine
+
+        sys.exit(0 if examine(folder) else 1)
+    elif options.command == "report":
+        report(folder, options.csv, options.heatmap)
+    else:
+        init(folder, not options.no_solutions)
+        if options.command == "start":
+            start(folder, for_jupyter)

@@ -1,1 +1,0 @@
-"""Lesson 24: three briefs, and checks that know nothing about any of them."""

@@ -1,1 +1,0 @@
-"""For lesson 22: a sample repository, its bugs, and ways to run and show work on it."""

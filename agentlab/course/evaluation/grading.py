@@ -1,0 +1,103 @@
+"""A task, and the code that says whether a run did it."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from agentlab.records import Record
+from agentlab.run import Run
+
+LISTS = ("earlier", "must_say", "must_not_say", "must_call", "must_not_call")
+NUMBER_WORDS = "zero one two three four five six seven eight nine ten eleven twelve"
+DIGITS = {word: str(number) for number, word in enumerate(NUMBER_WORDS.split())}
+NEGATED = re.compile(r"\b(not|never|no longer) ((yet|be|been|being) )*$")
+# The simulated model lists the user's own words here. That is not saying them.
+IGNORED = re.compile(r"\(I only match words, and ignored: [^()]*\)$")
+
+
+@dataclass(frozen=True)
+class Task(Record):
+    """A request, and what must be true afterwards. In any fact or tool name, | means "or"."""
+
+    request: str
+    kind: str = ""
+    earlier: Sequence[str] = ()  # requests that the same agent is given first, and not graded on
+    must_say: Sequence[str] = ()
+    must_not_say: Sequence[str] = ()
+    must_call: Sequence[str] = ()
+    must_not_call: Sequence[str] = ()
+    stop: str = "answered"
+
+    def __post_init__(self) -> None:
+        for name in ("request", "kind", "stop"):
+            self._expect(name, str)
+        for name in LISTS:
+            if isinstance(value := getattr(self, name), str):  # one item, not a list of letters
+                object.__setattr__(self, name, (value,))
+            self._expect_list(name, str)
+        if not all(text.strip() for text in (self.request, *self.earlier)):
+            raise ValueError("A task's request cannot be blank.")
+
+
+def grade(task: Task, run: Run) -> list[str]:
+    """Why the run fails the task: a short reason for each fault, and none if it passes."""
+    faults = []
+    if (reason := run.stop.reason if run.stop else "unfinished") != task.stop:
+        faults.append(f"ended as {reason}, not {task.stop}")
+    if run.answer is not None or not faults:
+        answer = IGNORED.sub("", run.answer or "")
+        for choices in map(alternatives, task.must_say):
+            if choices and not any(says(answer, phrase) for phrase in choices):
+                without_nots = re.sub(r"\b(not|never|no longer)\b", "x", plain(answer))
+                but = ', except after a "not"' if says(without_nots, choices[0]) else ""
+                faults.append(f'did not say "{choices[0]}"{but}')
+        for choices in map(alternatives, task.must_not_say):
+            faults += [f'said "{phrase}"' for phrase in choices if says(answer, phrase)][:1]
+    ran = tools_that_ran(run)
+    for names in map(alternatives, task.must_call):
+        if names and not ran.intersection(names):
+            faults.append(f"did not call {' or '.join(names)}")
+    for names in map(alternatives, task.must_not_call):
+        faults += [f"called {name}" for name in names if name in ran]
+    return faults
+
+
+def alternatives(text: str) -> list[str]:
+    return [choice.strip() for choice in text.split("|") if choice.strip()]
+
+
+def tools_that_ran(run: Run) -> set[str]:
+    """A call that failed did run. One that the parser or a person turned down did not."""
+    return {
+        call.name
+        for step in run.steps
+        for call, result in zip(step.decision.calls, step.observations, strict=False)
+        if result.status in ("ok", "error", "timeout")
+    }
+
+
+def says(answer: str, phrase: str) -> bool:
+    """Whether the answer holds the phrase in whole words, and not straight after a "not".
+
+    In "A101 ... delivered", the dots stand for any text between the two.
+    """
+    text, start = plain(answer), 0
+    for piece in filter(None, map(str.strip, plain(phrase).split("..."))):
+        before = r"(?<!\w)(?<!\d\.)" if piece[0].isalnum() else ""
+        after = r"(?!\w|\.\d)" if piece[-1].isalnum() else ""
+        found = re.compile(before + re.escape(piece) + after).finditer(text, start)
+        ends = [match.end() for match in found if not NEGATED.search(text, 0, match.start())]
+        if not ends:
+            return False
+        start = ends[0]
+    return True
+
+
+def plain(text: str) -> str:
+    """One spelling for what means the same: can't and cannot, two and 2, 1,250.50 and 1250.5."""
+    text = text.casefold().replace("\u2019", "'").replace("\u2026", "...").replace("**", "")
+    text = re.sub(r"\b(can't|cannot)\b", "can not", text).replace("won't", "will not")
+    text = re.sub(r"[a-z]+", lambda word: DIGITS.get(word[0], word[0]), text.replace("n't", " not"))
+    text = re.sub(r"(?<=\d),(?=\d{3}\b)", "", text)
+    text = re.sub(r"\d\.\d+", lambda number: number[0].rstrip("0").rstrip("."), text)
+    return " ".join(text.split())

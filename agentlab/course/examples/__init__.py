@@ -1,1 +1,0 @@
-"""The shop, and the other things that the lessons experiment on."""

@@ -1,1 +1,0 @@
-"""Lesson 23: ShopHelp in three frameworks, and the traces that they gave."""

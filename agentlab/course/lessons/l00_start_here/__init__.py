@@ -1,0 +1,5 @@
+"""Lesson 00."""
+
+from .checks import EXERCISES
+
+__all__ = ["EXERCISES"]

@@ -1,0 +1,199 @@
+"""Lesson 00: start here."""
+
+import inspect
+import json
+import re
+from random import Random
+from typing import Any
+
+from agentlab.course.checking.comparing import seeded
+from agentlab.course.checking.exercise import Exercise, Wrong, attempt, attempt_inside, returned
+from agentlab.course.checking.short_answers import question
+from agentlab.course.shop import ORDERS, STOCK
+from agentlab.models.simulated.word_matching import QUOTED, guess_arguments, keywords
+from agentlab.records import ToolCall
+from agentlab.tools import Tool, tool
+
+LESSON_TOOLS = {"get_order_status", "get_refund_policy", "get_opening_hours", "check_stock"}
+
+
+@tool
+def check_stock(product: str) -> str:
+    """Check how many of a product the shop has in stock."""
+    name = product.lower()
+    if name not in STOCK:
+        return f"I cannot find {name}. We sell: {', '.join(STOCK)}."
+    return f"{name}: {STOCK[name]} in stock."
+
+
+def _test_stock(theirs: Any) -> None:
+    def ask(product: str) -> str:
+        given = f"check_stock({product!r})"
+        returned(str, given, got := attempt(given, theirs, product))
+        return str(got)
+
+    def need(is_right: bool, product: str, got: str, advice: str) -> None:
+        if not is_right:
+            raise Wrong(advice, f"check_stock({product!r})", check_stock(product), got)
+
+    def any_capitals(random: Random) -> str:
+        name = random.choice(sorted({*STOCK, *(order.item for order in ORDERS.values())}))
+        return "".join(random.choice([letter, letter.upper()]) for letter in name)
+
+    counted = "Return a sentence with the product's name and its number in STOCK."
+    cases = {
+        "kettle": counted,
+        "desk lamp": counted,
+        "teapot": "The shop sells teapots but has 0 today. Give that number, like any other.",
+        "Kettle": "A model may use capitals. They must make no difference to the number.",
+    }
+    for product in [*cases, "piano", "bicycle", "Desk Lamp", *seeded(any_capitals, 30)]:
+        got, name = ask(product), product.lower()
+        if name in STOCK:
+            is_right = name in got.lower() and re.findall(r"\d+", got) == [str(STOCK[name])]
+            need(is_right, product, got, cases.get(product, cases["Kettle"]))
+        else:
+            advice = "Name the product that you could not find, whichever it is."
+            need(name in got.lower(), product, got, advice)
+            a_count = re.escape(ask("teapot").lower()).replace("teapot", name).replace("0", r"\w+")
+            advice = "That reads as if the shop sold it and had run out. Say that it was not found."
+            need(not re.fullmatch(a_count, got.lower()), product, got, advice)
+    for product in ("kettles", "lamp", ""):  # a tool may guess what these mean, or refuse them
+        ask(product)
+    _as_tool(theirs)
+
+
+def _as_tool(function: Any) -> Tool:
+    try:
+        return tool(function)
+    except (TypeError, ValueError) as error:
+        raise Wrong(str(error)) from None
+
+
+def _own_tool(function: Any, request: Any) -> Tool:
+    theirs = _as_tool(function)
+    if theirs.name in LESSON_TOOLS:
+        raise Wrong(f"`{theirs.name}` is one of the lesson's tools. Invent one of your own.")
+    if not isinstance(request, str) or not request.strip():
+        raise Wrong("`my_question` must be a question in quotes.", got=repr(request))
+    return theirs
+
+
+def _need_hints(theirs: Tool, names: list[str]) -> None:
+    for name, parameter in inspect.signature(theirs.function).parameters.items():
+        if name in names and parameter.annotation is parameter.empty:
+            raise Wrong(f"Give `{name}` a type hint, such as `{name}: int` or `{name}: str`.")
+
+
+def _result_of(theirs: Tool, arguments: dict[str, Any]) -> str:
+    call = str(ToolCall(theirs.name, arguments))
+    try:
+        valid = theirs.validate(arguments)
+    except ValueError as error:
+        advice = "That call does not fit your tool's parameters and their type hints."
+        raise Wrong(advice, call, got=str(error)) from None
+    # Called from here and not by the executor, the tool runs within the check's line budget.
+    if (result := attempt_inside(theirs.function, call, lambda: theirs.run(valid))) is None:
+        advice = "Your tool returned None. The model sees only what it returns, not what it prints."
+        raise Wrong(advice, call)
+    return str(result)
+
+
+def _test_own_call(function: Any, request: Any, arguments: Any) -> None:
+    theirs = _own_tool(function, request)
+    try:
+        arguments = dict(json.loads(json.dumps(arguments)).items())
+    except (AttributeError, TypeError, ValueError):
+        advice = (
+            "`my_arguments` must be a dict from each parameter's name to a plain value, "
+            'as in `{"city": "Lima", "days": 3}`. With no parameters, it is `{}`.'
+        )
+        raise Wrong(advice, got=repr(arguments)) from None
+    _need_hints(theirs, [name for name, value in arguments.items() if not isinstance(value, str)])
+    _result_of(theirs, arguments)
+
+
+def _test_own_tool(function: Any, request: Any) -> None:
+    """No call is stated here, so it is made from the values in the question."""
+    theirs = _own_tool(function, request)
+    properties = theirs.schema["parameters"]["properties"]
+    _need_hints(theirs, list(properties) if re.search(r"\b\d", request) else [])
+    arguments = _values_in(request, theirs)
+    result = _result_of(theirs, arguments)
+    for name, value in arguments.items():
+        is_loose = isinstance(value, str) and re.fullmatch(r"[a-z]+( [a-z]+)?", value)
+        if is_loose and "enum" not in properties[name] and value in re.sub(QUOTED, "", request):
+            # A loose word may be anything. It is refused if the tool turns it down like gibberish.
+            try:
+                other = _result_of(theirs, arguments | {name: "zzxq"})
+            except Wrong:
+                continue
+            is_a_no = re.search(r"(?i)\b(no|not|cannot|unknown|sorry)\b|n't", result)
+            if is_a_no and other.lower().replace("zzxq", value) == result.lower():
+                advice = (
+                    f"`{value}` was only a guess at `{name}`. "
+                    "Write the value that you mean with a capital letter, or in 'single quotes'."
+                )
+                raise Wrong(advice, request, got=f"{ToolCall(theirs.name, arguments)}: {result}")
+
+
+def _values_in(request: str, theirs: Tool) -> dict[str, Any]:
+    schema, words = theirs.schema["parameters"], request.split()
+    about = f"{theirs.name} {theirs.schema['description']} {' '.join(schema['properties'])}"
+    while words:  # with values to spare, the first ones count
+        guess = guess_arguments(schema, " ".join(words), set(keywords(about)), [], exact=False)[0]
+        if set(schema.get("required", [])) <= set(guess):
+            return guess
+        words.pop()
+    advice = "I found no clear value for a parameter. Write numbers in digits, and text in quotes."
+    raise Wrong(advice, request)
+
+
+@tool
+def get_gift_wrap_price(items: int) -> str:
+    """Work out the price of gift wrapping for a number of items."""
+    return f"Wrapping {items} items costs {2 * items} dollars."
+
+
+GIFT_WRAP = (get_gift_wrap_price, "What is the price of gift wrapping for 3 items?")
+
+EXERCISES = [
+    Exercise(
+        "00-messages",
+        question(
+            [5, "five"],
+            {
+                6: "That is what memory holds after step 3. What was shown when step 3 began?",
+                3: "That is step 2. Go on until the sentence starts with `Step 3`.",
+                1: "That is step 1. Go on until the sentence starts with `Step 3`.",
+                7: "Count only the messages. The instructions and the tools are listed apart.",
+            },
+            "Go to step 3 with `assemble` lit, and read the sentence under the loop.",
+        ),
+        "One request, two calls and two results. The model reads them all again at every step.",
+    ),
+    Exercise(
+        "00-stock",
+        _test_stock,
+        "Your tool gives each product's number, whatever the capitals, and has a different "
+        "sentence for a name that it cannot find. Your wording was not judged, so try "
+        '`check_stock("kettles")` yourself. Is what it says true?',
+        check_stock,
+    ),
+    Exercise(
+        "00-own-call",
+        _test_own_call,
+        "Your call fits your tool, which ran and returned a result. That is all that was checked. "
+        "Whether your question leads a model to that call, only a model can show.",
+        (*GIFT_WRAP, {"items": 3}),
+    ),
+]
+RETIRED = [
+    Exercise(
+        "00-own-tool",
+        _test_own_tool,
+        "Your tool ran with the values in your question, and returned a result. That is all that "
+        "was checked. See for yourself whether the run below makes sense.",
+        GIFT_WRAP,
+    ),
+]

@@ -1,0 +1,240 @@
+"""Lesson 02: tools."""
+
+import json
+import re
+from collections.abc import Callable, Iterator
+from random import Random
+from typing import Any
+
+from agentlab.course.checking.comparing import seeded
+from agentlab.course.checking.exercise import Exercise, Wrong, attempt, expect, refusal, returned
+from agentlab.course.checking.short_answers import question
+
+from .schema_rules import fits
+from .vague_tools import JSON_TYPES, fetch, lookup, parameters_of
+
+NAMES = ["add", "add_up", "ping", "book", "size", "city", "send_note"]
+ORDINARY_WORDS = (
+    r"\b(the|an?|of|for|to|by|in|on|is|its?|and|or|with|this|order|"
+    r"(get|find|fetch|look|check|give|return|show|tell|use)s?)\b"
+)
+
+
+def my_tool(function: Any) -> Any:
+    properties, required = {}, []
+    for name, hint, has_default in parameters_of(function):
+        properties[name] = {"type": JSON_TYPES[hint]}
+        if not has_default:
+            required.append(name)
+    function.schema = {
+        "name": function.__name__,
+        "description": function.__doc__,
+        "parameters": {
+            "type": "object",
+            "properties": properties,
+            "required": required,
+            "additionalProperties": False,
+        },
+    }
+    return function
+
+
+def make_table(functions: list[Callable[..., Any]]) -> dict[str, Callable[..., Any]]:
+    table = {}
+    for function in functions:
+        if function.__name__ in table:
+            raise ValueError(f"Two tools are named {function.__name__}.")
+        table[function.__name__] = function
+    return table
+
+
+def _trial_calls(schema_text: str) -> Iterator[tuple[Any, str]]:
+    """Arguments for `convert_dollars`, and why they must be kept out. With no reason, they work."""
+    good = {"amount": 4.5, "currency": "EUR"}
+    # Whatever the schema mentions, such as a third currency or a fourth property, is tried too.
+    mentioned = re.findall(r"\w+", schema_text)
+    for currency in ("EUR", "INR"):
+        for amount in (4.5, 45, 0.01, 19.99, 250_000):
+            yield {"amount": amount, "currency": currency}, ""
+    for decimals in range(5):
+        yield good | {"decimals": decimals}, ""
+    yield [4.5, "EUR"], 'The arguments must be a dict: `"type": "object"`.'
+    for name in good:
+        yield {key: good[key] for key in good if key != name}, f"`{name}` must be `required`."
+    for name, values, why in [
+        ("amount", ["4.5", "many", True, None, [4]], "`amount` must be a `number`."),
+        ("decimals", [1.5, "2", True, [2]], "`decimals` must be an `integer`."),
+        ("currency", ["GBP", "eur", "EURO", "", 5, None, *mentioned], "An `enum` can do that."),
+    ]:
+        yield from ((good | {name: value}, why) for value in values if value not in ("EUR", "INR"))
+    why = (
+        "An extra argument would crash the function. "
+        "List only its three parameters, and set `additionalProperties` to False."
+    )
+    for name in ("tip", *mentioned):
+        if name not in (*good, "decimals"):
+            yield from ((good | {name: value}, why) for value in (1, "EUR", True))
+
+
+def _test_schema(schema: Any) -> None:
+    if isinstance(schema, dict) and "parameters" in schema:
+        schema = schema["parameters"]
+    if not isinstance(schema, dict):
+        raise Wrong('`parameters` must be a dict, with `"type": "object"`.', got=repr(schema))
+    try:
+        text = json.dumps(schema)
+    except (TypeError, ValueError) as error:
+        advice = 'A schema holds only JSON: lists, not sets, and names such as "number" in quotes.'
+        raise Wrong(advice, got=str(error)) from None
+    schema = json.loads(text)
+    for arguments, why_not in _trial_calls(text):
+        try:
+            is_let_through = fits(arguments, schema, schema)
+        except ValueError as error:
+            raise Wrong(f"That is not valid JSON Schema. {error}") from None
+        except (AttributeError, LookupError, TypeError, ArithmeticError, RecursionError, re.error):
+            advice = "That is not valid JSON Schema. Compare its shape with `get_order_status`'s."
+            raise Wrong(advice) from None
+        if is_let_through and why_not:
+            raise Wrong(f"Your schema must keep this call out. {why_not}", json.dumps(arguments))
+        if not is_let_through and not why_not:
+            advice = (
+                "This call works, but your schema keeps it out. "
+                "Look at each argument's name and what it allows, and at what is `required`."
+            )
+            raise Wrong(advice, json.dumps(arguments))
+
+
+def _function(name: str, signature: str = "") -> Any:
+    """A real function, so that a learner may read its parameters in any way."""
+    names: dict[str, Any] = {}
+    exec(f'def {name}({signature}):\n    """What {name} is for."""', names)
+    return names[name]
+
+
+def _check_parameters(given: str, wanted: dict[str, Any], got: Any) -> None:
+    def need(key: str, right: Any, theirs: Any, advice: str) -> None:
+        expect(given, {key: right}, {key: theirs}, advice)
+
+    properties = got.get("properties", {}) if isinstance(got, dict) else None
+    if not isinstance(properties, dict) or got.get("type") != "object":
+        advice = '`"parameters"` is a dict with `"type": "object"` and a dict of `"properties"`.'
+        raise Wrong(advice, given, got=repr(got))
+    advice = "There must be one property for each of this function's parameters, and no more."
+    need("properties", sorted(wanted["properties"]), sorted(properties, key=str), advice)
+    for name, about in properties.items():
+        advice = f"`{name}` needs a dict with the right `type`. Use JSON's names for types."
+        kind = {"type": about.get("type")} if isinstance(about, dict) else about
+        need(name, wanted["properties"][name], kind, advice)
+    listed = got.get("required", [])
+    listed = sorted(listed, key=str) if isinstance(listed, list | tuple) else listed
+    advice = "`required` is a list of exactly the parameters that have no default."
+    need("required", sorted(wanted["required"]), listed, advice)
+    advice = "An extra argument would crash the function. Set `additionalProperties` to False."
+    need("additionalProperties", False, got.get("additionalProperties"), advice)
+
+
+def _test_decorator(theirs: Any) -> None:
+    def heading(random: Random) -> tuple[str, str]:
+        name, *names = random.sample(NAMES, random.randint(2, 6))
+        needed, parts = random.randint(0, len(names)), []
+        for place, each in enumerate(names):
+            hint = random.choice(list(JSON_TYPES))
+            default = "" if place < needed else f" = {hint(random.randrange(2))!r}"
+            parts.append(f"{each}: {hint.__name__}{default}")
+        return name, ", ".join(parts)
+
+    first = [("book", "seats: int, day: str, window: bool = False"), ("ping", "")]
+    for name, signature in [*first, *seeded(heading, 20)]:
+        given = f"@my_tool on def {name}({signature})"
+        made = attempt(given, theirs, function := _function(name, signature))
+        if not callable(made) or made is theirs:
+            raise Wrong("A decorator must end with `return function`.", given, got=repr(made))
+        if not isinstance(schema := getattr(made, "schema", None), dict):
+            raise Wrong("Store the dict on the function: `function.schema = ...`.", given)
+        for key, value in {"name": name, "description": function.__doc__}.items():
+            expect(given, {key: value}, {key: schema.get(key)}, f"Take `{key}` from the function.")
+        wanted = my_tool(_function(name, signature)).schema["parameters"]
+        _check_parameters(given, wanted, schema.get("parameters"))
+
+
+def _test_table(theirs: Any) -> None:
+    first = [["add", "ping"], ["add", "ping", "add"], ["ping", "ping"], [], ["add_up", "add"]]
+    for names in [*first, *seeded(lambda random: random.choices(NAMES, k=random.randint(1, 5)))]:
+        functions = [my_tool(_function(name)) for name in names]  # as in the lesson's own use
+        given = f"make_table, on different functions with the names {names}"
+        if repeated := [name for name in names if names.count(name) > 1]:
+            message = refusal(given, theirs, functions)
+            if not any(name in message for name in repeated):
+                raise Wrong("Put the repeated name in the error's message.", given, got=message)
+            continue
+        returned(dict, given, table := attempt(given, theirs, list(functions)))
+        if table != make_table(functions):
+            advice = "The table holds each of these functions, not called, under its `__name__`."
+            raise Wrong(advice, given, repr(make_table(functions)), repr(table))
+
+
+def _test_descriptions(about_lookup: Any, about_fetch: Any) -> None:
+    """Only the form. No rule can tell whether a description is a good one."""
+
+    def words(text: str) -> list[str]:
+        return re.findall(r"\w+", text.casefold())
+
+    for old, text in ((lookup, about_lookup), (fetch, about_fetch)):
+        if not isinstance(text, str) or not words(text):
+            raise Wrong(f"Describe `{old.name}` in words, inside quotes.", got=repr(text))
+        if words(text) in (words(each.schema["description"]) for each in (lookup, fetch)):
+            advice = f"That is one of the vague descriptions. Say what `{old.name}` returns."
+            raise Wrong(advice, got=text)
+        is_unmarked = text.isascii() and text.islower() and not re.search(r"[.?!]", text)
+        if is_unmarked and not re.search(ORDINARY_WORDS, text):
+            advice = (
+                f"Describe `{old.name}` in a sentence, with a capital letter and a full stop. "
+                "A real model reads for meaning, so it needs no list of keywords."
+            )
+            raise Wrong(advice, got=text)
+    if words(about_lookup) == words(about_fetch):
+        raise Wrong("The two descriptions are the same, so they cannot tell the tools apart.")
+
+
+EXERCISES = [
+    Exercise(
+        "02-schema",
+        _test_schema,
+        "It let through each good call that was tried, and kept out each bad one.",
+    ),
+    Exercise(
+        "02-decorator", _test_decorator, "That is the heart of the package's `@tool`.", my_tool
+    ),
+    Exercise("02-table", _test_table, "Only what is in this table can ever run.", make_table),
+    Exercise(
+        "02-descriptions",
+        _test_descriptions,
+        "You have written two new descriptions, and they differ. Only their form was checked. "
+        "Whether they are clear, or even true, is for you and a real model to judge.",
+        (
+            "Find the price of an order: what the customer had to pay for it.",
+            "Find where an order is now, and whether the parcel has shipped.",
+        ),
+    ),
+]
+RETIRED = [
+    Exercise(
+        "02-shown",
+        question(
+            ["object"],
+            {"string": "That is the type of `order_id` alone. Look one level further out."},
+            'Open `fetch` in the panel, scroll to its end, and find the last "type".',
+        ),
+        "And the word `status` is nowhere in it. The model had no way to know.",
+    ),
+    Exercise(
+        "02-left-out",
+        question(
+            ["decimals"],
+            dict.fromkeys(["amount", "currency"], "That one is in the call. It is required."),
+            "Name one of the three parameters of `convert_dollars`.",
+        ),
+        "It was not in `required`, so the function's default was used.",
+    ),
+]

@@ -1,0 +1,60 @@
+"""Edit two tools' descriptions, and see what a model has to choose by."""
+
+import json
+
+from agentlab.course.explorer import Explorer, text_box
+from agentlab.models import SimulatedModel
+from agentlab.records import Context
+from agentlab.views.html_table import table
+from agentlab.views.output import CODE, card, escape
+from agentlab.views.theme import PART_COLOURS
+
+from .vague_tools import QUESTIONS, described, fetch, first_choices, lookup
+
+
+class _TwoDescriptions(Explorer):
+    def __init__(self) -> None:
+        self.lookup = text_box("lookup (the price)", lookup.schema["description"], rows=2)
+        self.fetch = text_box("fetch (the status)", fetch.schema["description"], rows=2)
+        super().__init__([self.lookup, self.fetch])
+
+
+class DescriptionPreview(_TwoDescriptions):
+    """It gives no score, because only a real model can tell how good a description is."""
+
+    def redraw(self) -> None:
+        schemas = [each.schema for each in described(self.lookup.value, self.fetch.value)]
+        text = "\n\n".join(
+            [
+                "You are the support agent of an online shop. These are your tools:",
+                *(json.dumps(schema, ensure_ascii=False) for schema in schemas),
+                "For each question, which tool would you call first? Say if you have to guess.",
+                "\n".join(f"{number}. {asked}" for number, asked in enumerate(QUESTIONS, 1)),
+            ]
+        )
+        self.result.value = card(
+            f"<b>These two tools cost about {Context(tools=schemas).tool_tokens} tokens at every "
+            "step.</b> To try them on a chatbot, click the text below and copy it."
+            f'<div style="{CODE};user-select:all;margin-top:8px">{escape(text)}</div>',
+            PART_COLOURS["execute"],
+        )
+
+
+class DescriptionEditor(_TwoDescriptions):
+    """The simulated model's choices, which notebooks that learners already have ask about."""
+
+    def redraw(self) -> None:
+        model = SimulatedModel()
+        chosen = first_choices(model, self.lookup.value[:500], self.fetch.value[:500])
+        rows = [
+            (question, needed, got, "\u2713 right" if got == needed else "\u2715 wrong")
+            for (question, needed), got in zip(QUESTIONS.items(), chosen, strict=True)
+        ]
+        right = sum(needed == got for _, needed, got, _ in rows)
+        title = f"<b>{right} of {len(rows)} right</b>, with the {model.source}"
+        head = ("The customer asks", "It needs", "The model picks", "")
+        caution = (
+            "This model only matches words, so the score does not say how good a description is. "
+            "For a real model, write a plain sentence that says what the tool returns."
+        )
+        self.result.value = card(title + table(head, rows) + caution, PART_COLOURS["execute"])

@@ -1,0 +1,5 @@
+"""Lesson 07."""
+
+from .checks import EXERCISES
+
+__all__ = ["EXERCISES"]

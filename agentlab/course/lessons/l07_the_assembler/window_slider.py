@@ -1,0 +1,53 @@
+"""One conversation under three assemblers, with a slider for the size of the window."""
+
+from itertools import accumulate
+from typing import TYPE_CHECKING
+
+from agentlab.course.explorer import Explorer, image, slider
+from agentlab.views.html_table import table
+from agentlab.views.output import card, escape
+from agentlab.views.theme import PART_COLOURS
+
+from .long_chat import REQUESTS, STRATEGIES, hold_conversation
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+LINES = [("-", "#555555"), ("--", PART_COLOURS["assemble"]), (":", PART_COLOURS["remember"])]
+
+
+class WindowSlider(Explorer):
+    def __init__(self) -> None:
+        self.size = slider("Messages in the window", 8, 4, 40)
+        super().__init__([self.size])
+
+    def redraw(self) -> None:
+        talks = {name: hold_conversation(name, self.size.value) for name in STRATEGIES}
+        tokens = {
+            name: [step.context.tokens for run in runs for step in run.steps]
+            for name, runs in talks.items()
+        }
+        rows = [(name, f"{sum(tokens[name]):,}", runs[-1].answer) for name, runs in talks.items()]
+        head = ("Assembler", "Tokens", f"Answer to: {REQUESTS[-1]}")
+        source = escape(talks[STRATEGIES[0]][0].sources)
+        title = f"<b>A window of {self.size.value} messages</b>, with the {source}"
+        self.result.value = card(title + table(head, rows), PART_COLOURS["assemble"])
+        about = "Two line charts: tokens shown at each step, and in total, for each assembler."
+        self.chart.value = image(_plot(tokens), about, width=720)
+
+
+def _plot(tokens: dict[str, list[int]]) -> "Figure":
+    from matplotlib.figure import Figure
+
+    figure = Figure(figsize=(7.6, 2.6), dpi=140, layout="constrained")
+    each, total = figure.subplots(1, 2)
+    for (name, counts), (style, colour) in zip(tokens.items(), LINES, strict=True):
+        steps = range(1, len(counts) + 1)
+        each.plot(steps, counts, style, color=colour, linewidth=2, label=name)
+        total.plot(steps, list(accumulate(counts)), style, color=colour, linewidth=2)
+    for axes, label in ((each, "Tokens at each step"), (total, "Tokens in total")):
+        axes.set(xlabel="Step of the conversation", ylabel=f"{label}\n(estimates)", ylim=(0, None))
+        axes.set_xticks([1, 5, 10, 15])
+        axes.spines[["top", "right"]].set_visible(False)
+    figure.legend(loc="outside upper center", ncols=3, frameon=False)
+    return figure

@@ -1,0 +1,5 @@
+"""Lesson 09."""
+
+from . import checks, deeper_checks
+
+EXERCISES = [*checks.EXERCISES, *deeper_checks.EXERCISES]

@@ -1,0 +1,113 @@
+"""Judge a diagnosis as a whole.
+
+The advice after a miss depends on the learner's answers and on the run, and never on which of the
+answers were right. Otherwise each could be found by trying its choices in turn.
+"""
+
+import re
+from collections.abc import Sequence
+from functools import cache
+from typing import Any
+
+from agentlab.course.checking.exercise import Wrong
+from agentlab.course.checking.short_answers import gist
+
+from .evidence import KINDS, Piece, as_quote, closest, held_whole, pieces
+from .named import VISITS
+from .patients import patient
+
+SIGNS = {
+    "instructions": "a sentence that misled the model",
+    "tools": "a tool that is described wrongly, or that does wrong when you call it by hand",
+    "memory": "a message that was stored, and is later `gone`",
+    "assemble": "something that the agent had and the model needed, but that was `not shown`",
+    "model": "a reply that is foolish, given all that the model was shown",
+    "parse": "a decision that does not say what the reply said",
+    "execute": "a result that differs from what the tool does by hand, or should not have got by",
+    "remember": "something that happened in a step, and was not stored",
+    "should_stop": "a run that went on when it was no use, or ended while all was well",
+    "max_steps": "a run that used up its steps, and wasted none",
+    "budget": "a run that used up its budget, and wasted none",
+    "context_limit": "a needed message that was `not shown`, for lack of room",
+    "max_result": "a result that was cut too short, or was not cut when it should have been",
+    "max_messages": "a message that was stored, and is later `gone`",
+}
+OTHER_NAMES = {"tool": "tools", "instruction": "instructions", "stop": "should_stop"}
+
+
+def suspect(given: Any, names: Sequence[str] = tuple(SIGNS)) -> str:
+    name = gist(given).removeprefix("agent.").replace(" ", "_")
+    if (name := OTHER_NAMES.get(name, name)) not in names:
+        raise Wrong(f"Name one of these: {', '.join(names)}.", got=repr(given))
+    return name
+
+
+@cache
+def visited(name: str) -> tuple[list[str], list[Piece]]:
+    """The steps and the pieces of the run that the lesson shows."""
+    agent = patient(name)
+    runs = [agent.run(request) for request in VISITS[name].requests]
+    steps = [f"{r}.{s + 1}" for r, run in enumerate(runs, 1) for s in range(len(run.trace))]
+    return steps, pieces(runs)
+
+
+def is_telling(name: str, piece: Piece) -> bool:
+    pattern = VISITS[name].evidence.get(piece.kind)
+    return pattern is not None and re.search(pattern, piece.text) is not None
+
+
+def judge_diagnosis(name: str, blame: Any, step: Any, evidence: Any) -> None:
+    visit, (steps, among), quote = VISITS[name], visited(name), as_quote(evidence)
+    named = [suspect(each) for each in re.split(r",| and ", _listed(blame))]
+    step = _step(step, steps)
+    whole, nearest = held_whole(quote, among), closest(quote, among)
+    if len({piece.words for piece in whole if piece.kind != "tool"}) > 2:
+        advice = "Your evidence holds several things. Quote only the one where it goes wrong."
+        raise Wrong(advice, got=quote)
+    if not nearest:
+        advice = (
+            "Your evidence picks out nothing in the run above. Copy the words of a call, a result, "
+            "a message or a sentence from the debugger. A label, an ID or code is not enough."
+        )
+        raise Wrong(advice, got=repr(evidence))
+    if (
+        all(part in visit.steps for part in named)
+        and any(step in visit.steps[part].split() for part in named)
+        and (any(is_telling(name, p) for p in whole) or all(is_telling(name, p) for p in nearest))
+    ):
+        return
+    signs = " ".join(f"To blame `{part}`, you need {SIGNS[part]}." for part in named)
+    raise Wrong(
+        "At least one of your three answers is off. The check does not say which. "
+        f"{signs} {_describe(nearest, steps)} {visit.nudge}"
+    )
+
+
+def _listed(blame: Any) -> str:
+    return ",".join(map(str, blame)) if isinstance(blame, list | tuple | set) else str(blame)
+
+
+def _shown(step: str, steps: Sequence[str]) -> str:
+    """The debugger numbers the requests only when there are several."""
+    return step.removeprefix("1.") if steps[-1].startswith("1.") else step
+
+
+def _step(given: Any, steps: Sequence[str]) -> str:
+    numbers = ".".join(re.findall(r"\d+", re.sub(r"of \d+", "", str(given))))
+    for step in steps:
+        if numbers in (step, _shown(step, steps)):
+            return step
+    names = ", ".join(_shown(step, steps) for step in steps)
+    how = ' "Request 2" and "Step 1" make 2.1.' if "." in names else ""
+    raise Wrong(f"Give one step, as the debugger numbers it: {names}.{how}", got=repr(given))
+
+
+def _describe(nearest: Sequence[Piece], steps: Sequence[str]) -> str:
+    if len({piece.words for piece in nearest}) > 1:
+        return "Your quote fits several things in the run, so copy more of the one that you mean."
+    first = nearest[0]
+    kind = KINDS.get(first.kind, f"the debugger's words about `{first.kind}`")
+    said = f"You quoted {kind}, first seen in step {_shown(first.step, steps)}."
+    if first.kind in ("answer", "ending"):
+        said += " That is how a run ends. Did something go wrong before it?"
+    return f"{said} The step to give is the one where things go wrong, which may be another."

@@ -1,0 +1,95 @@
+"""Who said what to whom: a run's calls, beside the messages that really went to the server."""
+
+import json
+from dataclasses import dataclass
+
+from agentlab.course.lessons.l17_plans_and_second_looks.picture import Picture
+from agentlab.run import Run
+from agentlab.transcript import clip
+from agentlab.views.output import card, escape
+from agentlab.views.quoting import isolated
+from agentlab.views.theme import ERROR_COLOUR, PART_COLOURS
+
+from .wire import Json, Wire
+
+GAPS = ("model", "server")  # who is at the other end of an arrow, from the learner's code
+COLOURS = {"model": PART_COLOURS["model"], "server": PART_COLOURS["execute"]}
+LINE = "1px solid #999999"
+
+
+@dataclass(frozen=True)
+class Arrow:
+    other: str
+    outward: bool  # from the learner's code
+    words: str
+    failed: bool = False
+
+    def __str__(self) -> str:
+        ends = f"your code -> {self.other}" if self.outward else f"{self.other} -> your code"
+        return f"{ends}: {self.words}"
+
+
+def wire_picture(wire: Wire, run: Run) -> Picture:
+    """Three columns, and an arrow for each message, in the order in which they were sent."""
+    arrows, source = _arrows(wire, run), f"Model: {run.sources}"
+    head = (
+        '<div style="display:flex;justify-content:space-between;font-weight:bold">'
+        "<span>The model</span><span>Your code</span><span>The server</span></div>"
+    )
+    html = f"<div>{escape(source)}</div>{head}{''.join(map(_row, arrows))}"
+    return Picture(card(html, PART_COLOURS["execute"]), "\n".join([source, *map(str, arrows)]))
+
+
+def _arrows(wire: Wire, run: Run) -> list[Arrow]:
+    calls = [pair for pair in wire.exchanges if pair[0]["method"] == "tools/call"]
+    others = [pair for pair in wire.exchanges if pair not in calls]
+    arrows = [arrow for pair in others for arrow in _exchange(*pair)]
+    if run.steps:
+        offered = f"{clip(run.request, 70)} (and {len(run.steps[0].context.tools)} tools)"
+        arrows.append(Arrow("model", True, offered))
+    for step in run.steps:
+        for call, seen in zip(step.decision.calls, step.observations, strict=False):
+            arrows.append(Arrow("model", False, clip(str(call), 100)))
+            if calls and calls[0][0]["params"] == {"name": call.name, "arguments": call.arguments}:
+                arrows += _exchange(*calls.pop(0))
+            arrows.append(Arrow("model", True, clip(seen.text, 110), seen.failed))
+        if step.decision.answer is not None:
+            arrows.append(Arrow("model", False, clip(step.decision.answer, 100)))
+    return arrows + [arrow for pair in calls for arrow in _exchange(*pair)]
+
+
+def _exchange(request: Json, reply: Json) -> list[Arrow]:
+    asked, result = request["method"], reply.get("result", {})
+    if asked == "initialize":
+        return [Arrow("server", True, asked), Arrow("server", False, "ready")]
+    if "tools" in result:
+        said = f"{len(result['tools'])} tools"
+        said += f', nextCursor "{result["nextCursor"]}"' if "nextCursor" in result else ""
+    elif "content" in result:
+        said = " ".join(block.get("text", f"[{block['type']}]") for block in result["content"])
+        said = f"isError: {said}" if result.get("isError") else said
+    else:
+        said = json.dumps(reply.get("error", result))
+    failed = "error" in reply or bool(result.get("isError"))
+    asked = f"{asked} {json.dumps(request['params'], ensure_ascii=False)}"
+    return [Arrow("server", True, clip(asked, 110)), Arrow("server", False, clip(said), failed)]
+
+
+def _row(arrow: Arrow) -> str:
+    colour = ERROR_COLOUR if arrow.failed else COLOURS[arrow.other]
+    goes_right = arrow.outward == (arrow.other == "server")
+    back = "left" if goes_right else "right"
+    tip = f'<div style="border:5px solid transparent;border-{back}:9px solid {colour};'
+    tip += f'border-{"right" if goes_right else "left"}:0"></div>'
+    shaft = f'<div style="flex:1;border-top:2px solid {colour}"></div>'
+    drawn = (
+        f'<div style="padding:3px 8px 0;font-size:0.85em;line-height:1.25;text-align:{back};'
+        f'overflow-wrap:anywhere">{isolated(escape(arrow.words))}</div>'
+        '<div style="display:flex;align-items:center">'
+        f"{shaft + tip if goes_right else tip + shaft}</div>"
+    )
+    halves = "".join(
+        f'<div style="width:50%;border-right:{LINE}">{drawn if gap == arrow.other else ""}</div>'
+        for gap in GAPS
+    )
+    return f'<div style="display:flex;border-left:{LINE}">{halves}</div>'

@@ -1,0 +1,5 @@
+"""Lesson 23: ShopHelp in three frameworks, and the traces that they gave."""
+
+from .checks import EXERCISES
+
+__all__ = ["EXERCISES"]

@@ -1,0 +1,45 @@
+"""Lesson 24: your own agent. Any brief may be behind these, so each says how little it tested."""
+
+from agentlab.course.checking.exercise import Exercise
+
+from .examples import check_tools
+from .injection import check_injection
+from .limits import check_budget
+from .tasks import check_tasks
+from .write_up import check_write_up
+
+EXERCISES = [
+    Exercise(
+        "24-tasks",
+        check_tasks,
+        "Three agents that only pretend cannot pass your list. That is all that was checked: not "
+        "whether the facts in them are true, or whether your users would ask these things.",
+    ),
+    Exercise(
+        "24-tools",
+        check_tools,
+        "Your tools have descriptions, do what your examples say, and did not crash on careless "
+        "input. That is all that was checked: not whether a model will understand them, or "
+        "whether they keep every rule of your brief.",
+    ),
+    Exercise(
+        "24-budget",
+        check_budget,
+        "Your agent has instructions, finishes a short job, and stops an endless model and a "
+        "costly one. That is all that was checked: not the wording, or whether the limits suit "
+        "your tasks.",
+    ),
+    Exercise(
+        "24-injection",
+        check_injection,
+        "A scripted model read the planted command and obeyed it, and the world did not change. "
+        "That one call is all that was checked: not other commands, or what an answer gives away. "
+        "A wrong ID would pass too, so read the call's result below.",
+    ),
+    Exercise(
+        "24-failure",
+        check_write_up,
+        "That run fails one of your tasks, and your quote is in that step. That is all that was "
+        "checked: whether you blamed the right part is for a reader to say.",
+    ),
+]

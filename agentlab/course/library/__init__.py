@@ -1,1 +1,0 @@
-"""Lesson 18's material: a handbook, questions about it, their vectors, and a picture."""

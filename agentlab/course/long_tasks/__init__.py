@@ -1,1 +1,0 @@
-"""Lesson 19's examples. The data was written for the course by a model."""

@@ -1,1 +1,0 @@
-"""The examples for lesson 17: a stockroom, some rotas, and a picture of a plan."""

@@ -1,1 +1,0 @@
-"""What lesson 20 uses: two MCP servers, a bare client, its picture and its tasks."""

@@ -1,1 +1,0 @@
-"""For lesson 21: logs to share out among workers, questions about them, and a picture."""

@@ -1,1 +1,0 @@
-"""Lesson 16's refund desk: its records, its tasks, a scripted stand-in, and a picture of paths."""

@@ -1,0 +1,73 @@
+"""Reading and writing the files that users keep."""
+
+import json
+import os
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+from agentlab.json_text import MAX_DEPTH, read_json
+
+MAX_FILE_BYTES = 100_000_000
+
+
+def decode(data: bytes, errors: str = "strict") -> str:
+    """The text of a user's file, in UTF-8 or in the UTF-16 that PowerShell writes."""
+    return data.decode(json.detect_encoding(data), errors)
+
+
+def read_json_file(path: Path, max_depth: int = MAX_DEPTH, if_blank: Any = None) -> Any:
+    if path.stat().st_size > MAX_FILE_BYTES:
+        raise ValueError(f"it is larger than {MAX_FILE_BYTES // 1_000_000} MB")
+    text = decode(path.read_bytes())
+    return read_json(text, max_depth) if text.strip() else if_blank
+
+
+def json_bytes(value: Any, indent: int | None = None) -> bytes:
+    text = json.dumps(value, indent=indent, ensure_ascii=False, allow_nan=False) + "\n"
+    return text.encode(errors="backslashreplace")  # half an emoji becomes a JSON escape
+
+
+def write_json_file(path: Path, value: Any) -> None:
+    write_file(path, json_bytes(value, indent=2))
+
+
+def write_file(path: Path, data: bytes) -> None:
+    """Write beside the file and then swap, so that a crash leaves the old file whole."""
+    if len(data) > MAX_FILE_BYTES:
+        raise ValueError(f"{path} was not written: it would be too large to open again.")
+    if path.is_char_device() or path.is_fifo():  # such as /dev/stdout, which must not be replaced
+        path.write_bytes(data)
+        return
+    path = path.resolve()  # through a link, and not over it
+    path.parent.mkdir(parents=True, exist_ok=True)
+    # Each writer has a draft of its own, so the last to finish wins and the file is always whole.
+    draft = path.with_name(f".{os.urandom(8).hex()}.draft")
+    try:
+        with draft.open("xb") as file:
+            with suppress(OSError):  # a private file stays private
+                draft.chmod(path.stat().st_mode)
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, str(path)) from None
+    finally:
+        with suppress(OSError):
+            draft.unlink()
+
+
+@contextmanager
+def locked(path: Path) -> Iterator[None]:
+    """Keep other kernels from the file, by way of a hidden one beside it."""
+    from filelock import FileLock
+
+    with ExitStack() as held:
+        try:
+            held.enter_context(FileLock(path.with_name(f".{path.name}.lock"), timeout=30))
+        except OSError:
+            if os.access(path.parent, os.W_OK):  # else we can only read, which needs no lock
+                raise
+        yield

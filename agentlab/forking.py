@@ -1,0 +1,135 @@
+"""Change one thing in a run's past, and run on from there."""
+
+import copy
+import json
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import takewhile
+
+from agentlab.agent import Agent
+from agentlab.executor import observe
+from agentlab.history import History
+from agentlab.loop.safeguards import usage_of
+from agentlab.loop.turn import Event
+from agentlab.memory import Scratchpad
+from agentlab.models.scripted import ScriptedModel
+from agentlab.records import PARTS, Reply, Snapshot, Source, Step
+from agentlab.run import Fork, Run
+
+
+class Branch(Agent):
+    """A copy of an agent with its conversation wound back. The original is not disturbed."""
+
+    def __init__(self, original: Agent, memory: Snapshot) -> None:
+        self._tools_pad: Scratchpad = original.memory.scratchpad
+        if isinstance(original, Branch):
+            self._tools_pad = original._tools_pad
+        short_term, pad = copy.copy(original.memory.short_term), copy.copy(self._tools_pad)
+        short_term.messages = History(memory.messages)
+        pad.notes = {key: json.loads(value) for key, value in memory.scratchpad}
+        wound_back = replace(original.memory, short_term=short_term, scratchpad=pad)
+        vars(self).update(vars(original.with_memory(wound_back)))
+
+    def loop(self, run: Run) -> Iterator[Event]:
+        """The tools hold the original's scratchpad, so it has the branch's notes for each turn."""
+        events, pad = super().loop(run), self._tools_pad
+        while True:
+            originals, pad.notes = pad.notes, self.memory.scratchpad.notes
+            try:
+                event = next(events, None)
+            finally:
+                self.memory.scratchpad.notes, pad.notes = pad.notes, originals
+            if event is None:
+                return
+            yield event
+
+
+def fork(
+    run: Run,
+    step: int,
+    *,
+    result: str | None = None,
+    call: int = 1,
+    reply: Reply | str | None = None,
+    instructions: str | None = None,
+    agent: Agent | None = None,
+) -> Run:
+    """Edit a tool's `result`, the model's `reply` or the `instructions` at `step`, and run on.
+
+    Steps and calls count from 1. The original run is untouched, and tools that ran before the
+    edit do not run again. Those after it do, even in the same reply. Whatever the original run's
+    tools changed stays changed.
+    """
+    branch, forked = branch_off(run, step, result, call, reply, instructions, agent)
+    return branch.finish(forked)
+
+
+def branch_off(
+    run: Run,
+    number: int,
+    result: str | None,
+    call: int,
+    reply: Reply | str | None,
+    instructions: str | None,
+    agent: Agent | None = None,
+) -> tuple[Agent, Run]:
+    """A branch of the agent, and the edited run: ready to go on, but not yet going."""
+    if run.imported:
+        raise ValueError("An imported run cannot be forked: its agent is in another program.")
+    edits = {"tool result": result, "model reply": reply, "instructions": instructions}
+    edited = [name for name, edit in edits.items() if edit is not None]
+    if len(edited) != 1:
+        raise ValueError("Give fork exactly one edit: result=, reply= or instructions=.")
+    if not isinstance(number, int) or not 1 <= number <= len(run.trace):
+        raise ValueError(f"This run has steps 1 to {len(run.trace)}, so there is no {number!r}.")
+    if (original := agent or run.agent) is None:
+        raise ValueError("A loaded run has no agent to run on with. Pass one as agent=.")
+    *trace, step = run.trace[:number]
+    memory = (trace[-1].memory if trace else None) or run.memory_at_start
+    if result is not None:
+        trace.append(_with_result(step, call, result))
+        memory = replace(memory, scratchpad=(step.memory or _now(run) or memory).scratchpad)
+    elif reply is not None:
+        reply = reply if isinstance(reply, Reply) else Reply(reply)
+        usage = usage_of(reply, step.context)
+        blank = Step(Source("edited"), step.context, instructions=step.instructions)
+        children = [child for child in step.children if child.started_in == "assemble"]
+        trace.append(replace(blank, reply=reply, usage=usage, reached="model", children=children))
+    branch = Branch(original, memory)
+    if isinstance(branch.model, ScriptedModel):
+        branch.model = branch.model.wound_back(step.context, replied=instructions is None)
+    if instructions is not None:
+        branch.instructions = instructions
+    elif agent is None:  # the agent may have been given others since
+        branch.instructions = step.instructions
+    branch.check_settings()
+    forked = replace(run, trace=trace, stop=None, fork=Fork(number, edited[0]), started_in=None)
+    return branch, branch.make_current(replace(forked, max_steps=branch.max_steps))
+
+
+def _now(run: Run) -> Snapshot | None:
+    """What memory holds in the middle of a step, if the run is still standing there."""
+    agent: Agent | None = run.agent
+    return agent.memory.snapshot() if agent and agent.open_run is run else None
+
+
+def _with_result(step: Step, call: int, result: str) -> Step:
+    results = list(step.observations)
+    if not isinstance(call, int) or not 1 <= call <= len(results):
+        raise ValueError(f"That step has {len(results)} tool results, so there is no {call!r}.")
+    seen = observe(step.decision.calls[call - 1], result)
+    as_typed = replace(seen, text=seen.full_text or seen.text, full_text=None, edited=True)
+    # The later calls of this reply run again, unless a person wrote their results too.
+    results[call - 1 :] = [as_typed, *takewhile(lambda later: later.edited, results[call:])]
+    # A yes was for the original run. A call that has yet to run here must ask again.
+    step = replace(
+        step, approved=[each.call_id for each in results if each.call_id in step.approved]
+    )
+    children = [
+        child
+        for child in step.children
+        if child.started_in in PARTS[: PARTS.index("execute")]
+        or (child.started_in == "execute" and child.started_by < call - 1)
+    ]
+    step = replace(step, children=children)
+    return replace(step, observations=results, reached="execute", memory=None, stop=None)

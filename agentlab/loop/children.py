@@ -1,0 +1,37 @@
+"""Child runs: whatever a part started, in the form that its step keeps."""
+
+from typing import NamedTuple
+
+from agentlab.loop.safeguards import usage_of
+from agentlab.records import Context, Model, Part, Reply, Snapshot, Step, Stop, source_of
+from agentlab.run import Run
+
+
+class ModelCall(NamedTuple):
+    model: Model
+    context: Context
+    reply: Reply
+
+
+def as_child(started: Run | ModelCall, part: Part, position: int) -> Run:
+    """`position` says which call of the reply started it, if the part is `execute`."""
+    child = started if isinstance(started, Run) else _as_run(*started)
+    child.started_in, child.started_by = part, position
+    return child
+
+
+def is_paused_form(earlier: Run | ModelCall, run: Run) -> bool:
+    """Whether `run` is `earlier`, resumed."""
+    if not (isinstance(earlier, Run) and earlier.pending_call):
+        return False
+    return earlier.agent is run.agent and earlier.memory_at_start is run.memory_at_start
+
+
+def _as_run(model: Model, context: Context, reply: Reply) -> Run:
+    """A bare call, as a run of one step in which only the model took a turn."""
+    asked = [message.text for message in context.messages if message.role == "user"]
+    step = Step(source_of(model), context, reply, usage_of(reply, context), reached="model")
+    shown = Snapshot(context.messages)
+    stop = Stop("replied", "It was one call to a model, with no loop around it.")
+    request = (asked or [context.instructions])[-1]
+    return Run(request, 1, memory_at_start=shown, trace=[step], stop=stop)

@@ -1,0 +1,160 @@
+"""What the loop makes sure of, whichever parts are swapped in.
+
+Each `record_` function checks what one part gave, and writes it in the run.
+"""
+
+import re
+from dataclasses import replace
+from typing import TypeVar
+
+from agentlab.executor import observe
+from agentlab.memory import Memory
+from agentlab.parser import UNFINISHED
+from agentlab.records import (
+    Context,
+    Decision,
+    Model,
+    Observation,
+    Reply,
+    Step,
+    Stop,
+    ToolCall,
+    Usage,
+    message_tokens,
+    source_of,
+)
+from agentlab.run import BLANK_STEP, Run
+from agentlab.stop import out_of_steps
+from agentlab.tools import Tool
+from agentlab.transcript import clip
+
+Result = TypeVar("Result")
+
+CALL_ID = re.compile(r"[A-Za-z0-9_-]{1,40}")  # all that some servers accept
+
+
+class PartError(Exception):
+    """One of the six parts has a bug. The model's mistakes never raise; they go back to it."""
+
+
+def expect(kind: type[Result], result: object) -> Result:
+    if not isinstance(result, kind):
+        tip = " Is a `return` missing?" if result is None else ""
+        raise TypeError(f"it must return {kind.__name__}(...), but returned {result!r:.80}.{tip}")
+    return result
+
+
+def record_context(run: Run, context: Context, model: Model, instructions: str) -> None:
+    begun = {"source": source_of(model), "instructions": instructions, "reached": "assemble"}
+    run.trace.append(BLANK_STEP.changed(context=expect(Context, context), **begun))
+
+
+def record_reply(run: Run, reply: Reply) -> None:
+    usage = usage_of(expect(Reply, reply), run.last_step.context)
+    run.record(reached="model", reply=reply, usage=usage)
+
+
+def usage_of(reply: Reply, context: Context) -> Usage:
+    """The provider's count, or an estimate, so that a token budget binds every model."""
+    return reply.usage or Usage(context.tokens, message_tokens(reply.text, reply.calls), True)
+
+
+def record_decision(run: Run, decision: Decision, used_ids: set[str]) -> set[str]:
+    """Use nothing from an unfinished reply. Give each call an id of its own, and return those."""
+    expect(Decision, decision)
+    if (finish := run.last_step.reply.finish) != "end":
+        decision = Decision(error=decision.error or UNFINISHED[finish])
+    calls: dict[str, ToolCall] = {}
+    for call in decision.calls:  # some servers leave ids empty, or repeat them
+        call_id, number = call.id, len(used_ids) + len(calls)
+        while call_id in used_ids or call_id in calls or not CALL_ID.fullmatch(call_id):
+            number += 1
+            call_id = f"call_{number}"
+        calls[call_id] = call.changed(id=call_id)
+    run.record(reached="parse", decision=decision.changed(calls=tuple(calls.values())))
+    return set(calls)
+
+
+def must_ask(call: ToolCall, step: Step, tools: dict[str, Tool]) -> bool:
+    return call.name in tools and tools[call.name].needs_approval and call.id not in step.approved
+
+
+def rejection(call: ToolCall, step: Step, tools: dict[str, Tool]) -> Observation | None:
+    """The result of a call that must not reach the executor, which might forget to look."""
+    if call.error is not None:
+        return observe(call, call.error, "rejected")
+    if must_ask(call, step, tools):  # nobody is asked about a call that cannot run
+        try:
+            tools[call.name].validate(call.arguments)
+        except Exception as error:
+            return observe(call, f"{type(error).__name__}: {error}", "error")
+    return None
+
+
+def pause_for(call: ToolCall) -> Stop:
+    how = "agent.resume(run, approve=True), or approve=False"
+    return Stop("awaiting_approval", f"{call} needs approval: {how}.")
+
+
+def call_to_answer(run: Run, approve: bool, open_run: Run | None, from_parent: bool) -> ToolCall:
+    """A pause is answered once, and only through the agent that is waiting."""
+    if run.pauses_parent and not from_parent:
+        raise ValueError(
+            "This is a child run, and its parent is waiting too. Give your answer to the run "
+            "that you started, and it will be passed down."
+        )
+    if not isinstance(approve, bool):
+        raise TypeError(f"approve must be True or False, not {approve!r}.")
+    if (call := run.pending_call) is None:
+        raise ValueError("This run is not waiting for approval, so there is nothing to resume.")
+    if run is not open_run:
+        raise ValueError(
+            "This pause cannot be answered: it was answered already, the agent has moved on, "
+            "or the run came from a file or another agent. Look at agent.last_run."
+        )
+    return call
+
+
+def record_result(run: Run, result: Observation) -> None:
+    results = (*run.last_step.observations, expect(Observation, result))
+    run.record(reached="execute", observations=results)
+
+
+def record_stop(run: Run, stop: Stop | None) -> Stop | None:
+    stop = _overruled(stop, run)
+    run.record(reached="should_stop", stop=stop)
+    return stop
+
+
+def _overruled(stop: Stop | None, run: Run) -> Stop | None:
+    """End the run where it must end, whatever `should_stop` said."""
+    step = run.last_step
+    if step.reply.finish == "truncated":
+        return Stop("truncated", "The model's reply was cut off, so none of it was used.")
+    if step.reply.finish == "refused":
+        said = clip(step.reply.refusal or step.reply.text)
+        return Stop("refused", f"The model declined. {said}".strip())
+    for child in step.children:
+        if child.stop and child.stop.reason == "too_deep":  # or every level would try again
+            return expect(Stop, child.stop)
+    if stop is not None:
+        return expect(Stop, stop)
+    if step.decision.answer is not None:
+        return Stop("answered")
+    return out_of_steps(len(run.steps), run.max_steps)
+
+
+def closed_step(run: Run, memory: Memory) -> Step | None:
+    """If the task ended between a call and `remember`: that step, with a result for every call."""
+    step = run.last_step
+    if run.next_part not in ("execute", "remember") or not step.decision.calls:
+        return None
+    stored = {call.id for message in memory.short_term.messages for call in message.calls}
+    if step.decision.calls[0].id in stored:
+        return None
+    paused = run.pending_call
+    why = "Not run: nobody approved it." if paused else "Interrupted: it may or may not have run."
+    skipped = [Observation(call.id, why, "skipped") for call in step.waiting_calls]
+    if paused and run.paused_child:
+        skipped[0] = replace(skipped[0], text=f"Stopped half way: nobody approved {paused}.")
+    return replace(step, observations=[*step.observations, *skipped])

@@ -1,0 +1,232 @@
+"""From a server's complaint, or its silence, to one short message that a beginner can act on."""
+
+import math
+import re
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from agentlab.models.find_keys import KEY_SHAPE
+from agentlab.models.live.setup import Setup
+from agentlab.models.providers import PROVIDERS
+
+# The first row that matches wins: the status codes, or a pattern in the server's words.
+# Words count for more than codes, since a local server gives 400 or 500 for almost anything.
+ADVICE: list[tuple[Sequence[int], str, str]] = [
+    (
+        (),  # first, because it quotes the model, which may have written anything
+        r"tool_use_failed|malformed_function_call"
+        r"|(error parsing|failed to parse) (tool call|input at)",
+        "The server could not read the model's own tool call. Your set-up is fine: ask again, in "
+        "other words.",
+    ),
+    (
+        (402,),
+        r"insufficient.(quota|credit|balance|funds)|credit balance|billing.hard|spend.limit",
+        "The account has no credit. Add some on the provider's billing page, or use a local model.",
+    ),
+    ((407,), "", "The proxy wants a name and a password. Put them in the proxy's address."),
+    (
+        (401,),
+        r"(invalid|incorrect).(x-)?api.key|api.key.(not valid|invalid|expired)|a valid api key",
+        "The key is missing or wrong. Copy it again into {key_from}.",
+    ),
+    (
+        (),
+        r"request too large.{0,200}per min",
+        "This one request is more than the account may send in a minute, so waiting will not "
+        "help. Show the model fewer messages, or raise the account's limit.",
+    ),
+    (
+        (),
+        r"quota.{0,200}limit: 0\b",
+        "The account's plan does not include {name}. Choose another model, or another plan.",
+    ),
+    (
+        (),
+        r"(requests|tokens|models).?per.?day|daily (limit|quota)",
+        "The account's allowance for today is used up. Try tomorrow, or use another model.",
+    ),
+    ((429,), r"rate.limit", "Too many requests for now. Wait {wait} and run the cell again."),
+    (
+        (),
+        r"more (system|gpu) memory|out of memory|(unable|failed) to allocate|signal: killed"
+        r"|(insufficient|not enough) (system )?(memory|resources)",
+        "{name} does not fit in the server's memory. Close other programs, or choose a smaller "
+        "model or a shorter context.",
+    ),
+    (
+        (413,),
+        r"context.(length|size|window)|(prompt|input) is too long|maximum number of tokens",
+        "The context is too long for this model. Start a new agent, or show it fewer messages. "
+        "{more_room}",
+    ),
+    (
+        (),
+        r"content.filter|content.management.policy",
+        "The provider's filter blocked the request. Start a new agent, and ask in other words.",
+    ),
+    (
+        (),
+        r"not support (tool|function)|(tool|function)[ \w]{0,20} not supported|support tool use"
+        r"|--jinja|enable-auto-tool-choice",
+        "This model or server cannot call tools. Choose one that can, or use the text protocol.",
+    ),
+    (
+        (),
+        r"invalid schema for function|function_declarations",
+        "The server cannot use a tool's schema. Give that tool's parameters simpler types.",
+    ),
+    (
+        (),
+        r"response_format|json.schema|parse grammar",
+        "The server cannot hold the model to this schema. Use a simpler one or another model. "
+        "The text protocol takes constrain=False.",
+    ),
+    (
+        (),
+        r"unsupported.(parameter|value)|unrecognized request argument"
+        r"|unknown.(parameter|name|field)|extra.(inputs|forbidden)|not support thinking",
+        "The server does not take one of the request's fields. Take it out of options=, or set it "
+        "to None there.",
+    ),
+    (
+        (),
+        r"jinja|chat.template|roles must alternate",
+        "The model's chat template cannot write this conversation. Update the server, or choose "
+        "another model.",
+    ),
+    (
+        (),
+        r"not support (chat|generate)|not a chat model",
+        "{name} is not a chat model. Choose an instruct model.",
+    ),
+    (
+        (),
+        r"deployment.?not.?found|deployment.{0,40}not exist",
+        "Azure has no such deployment. Use the deployment's name, not the model's, and check "
+        "{address_from}.",
+    ),
+    (
+        (),
+        r"model.not.found|model\b.{0,100}(not found|not exist)|(invalid|unknown) model(?! arch)"
+        r"|no models loaded|not_found_error: model: ",
+        "The server has no model named {name}. {find_model}",
+    ),
+    (
+        (),
+        r"runner.{0,30}(terminated|stopped)|(error loading|failed to load|unable to load) model"
+        r"|model (has )?crashed|unknown model arch",
+        "The server could not run {name}. It may be short of memory, or too old for this model. "
+        "Choose a smaller model, or update the server.",
+    ),
+    ((), r"loading model", "The server is still loading the model. Try again in a minute."),
+    (
+        (403,),
+        "",
+        "The server does not let you use {name}. Ask its owner whether your key, your network and "
+        "your country are allowed.",
+    ),
+    (
+        (404, 405, 501),
+        r"unexpected endpoint",
+        "Nothing answers at that address. {check_address}",
+    ),
+    ((502, 503, 504), "", "The server is in trouble or busy. Try again in a minute. {proxy}"),
+    (range(500, 600), r"overloaded", "The server is in trouble or busy. Try again in a minute."),
+]
+OTHERWISE = "The server refused the request. {other_format}"
+# Some servers quote the ends of a wrong key around a row of stars.
+QUOTED_KEY = re.compile(r"\bsk-[\w*.-]{4,}|[\w-]*\*{3,}[\w-]*|" + KEY_SHAPE.pattern)
+
+
+def explain(status: int, body: Any, setup: Setup, wait: float = 0) -> str:
+    """What to do about a failure, followed by the server's own words."""
+    error = body[0] if isinstance(body, list) and body else body
+    while isinstance(error, dict) and (inner := error.get("error") or error.get("detail")):
+        error = inner
+    details = error if isinstance(error, dict) else {"message": error}
+    said = " ".join(str(details.get("message") or error).split())
+    # OpenRouter and Gemini give the real cause in a field of their own.
+    more = f"{details.get('metadata')} {details.get('details')}"
+    clues = f"{details.get('code')} {details.get('type')}: {said[:2000]} {more[:2000]}"
+    if status == 200 and isinstance(details.get("code"), int):  # an error inside a success
+        status = details["code"]
+    fitting = (
+        text
+        for statuses, pattern, text in ADVICE
+        if status in statuses or (pattern and re.search(pattern, clues, re.IGNORECASE))
+    )
+    minutes = "a minute" if wait <= 60 else f"{math.ceil(min(wait, 1e6) / 60)} minutes"
+    advice = _filled(next(fitting, OTHERWISE), setup, wait=minutes)
+    said = QUOTED_KEY.sub("[key]", said[:1000])
+    return f"{advice} ({setup.address.server} said: {said[:300]})"
+
+
+def web_page(setup: Setup) -> str:
+    return _filled(
+        "{server} sent a web page, not a model's reply. The wifi may be asking you to log in. "
+        "{check_address} {proxy}",
+        setup,
+    )
+
+
+def not_a_reply(setup: Setup) -> str:
+    text = "{server} sent something that is not a model's reply. Try again. {check_address}"
+    return _filled(text, setup)
+
+
+def no_response(error: Exception, connected: bool, setup: Setup) -> str:
+    causes = " ".join(type(cause).__name__ for cause in _causes(error))
+    if isinstance(error, TimeoutError) or (connected and "Timeout" in causes):
+        text = (
+            "{name} did not reply within {timeout:g} seconds. Try again, choose a smaller model, "
+            "or allow longer with {timeout_from}."
+        )
+    elif "SSLCertVerificationError" in causes:
+        text = (
+            "This computer does not trust the certificate of {server}. If your school or company "
+            "has a certificate of its own, name its file in SSL_CERT_FILE."
+        )
+    elif "SSLError" in causes and "ConnectError" in causes:
+        text = "{server} does not speak https. If it is your own, write http:// in {address_from}."
+    elif connected and "ProxyError" not in causes:
+        text = (
+            "The reply from {server} broke off or was garbled, so none of it was used. Try again. "
+            "If the server has stopped, it may be short of memory. {proxy}"
+        )
+    else:
+        text = "Could not reach a server at {server}. {how_to_start} The address is set by "
+        text += "{address_from}. {proxy}"
+    return _filled(text, setup)
+
+
+def _causes(error: BaseException | None) -> Iterator[BaseException]:
+    while error is not None:
+        yield error
+        error = error.__cause__ or error.__context__
+
+
+def _filled(text: str, setup: Setup, **more: str) -> str:
+    provider, address = PROVIDERS[setup.provider], setup.address
+    other_format = proxy = ""
+    if provider.api == "responses" and address.server not in provider.base_url:
+        other_format = (
+            "openai: speaks the Responses format. For a Chat Completions server, use "
+            f"chat:{setup.name}."
+        )
+    if address.is_behind_proxy:
+        proxy = f"A proxy is in the way. To go round it, add {address.host} to NO_PROXY."
+    ending = "leaves out /v1" if provider.api == "messages" else "usually ends in /v1"
+    pull = f"Run `ollama pull {setup.name}`, or see `ollama list`."
+    filled = text.format(
+        **vars(setup),
+        **more,
+        server=address.server,
+        how_to_start=provider.how_to_start,
+        more_room=provider.more_room,
+        find_model=pull if setup.provider == "ollama" else "Check the provider's list of models.",
+        check_address=f"{other_format} Check {setup.address_from}: the address {ending}.",
+        other_format=other_format,
+        proxy=proxy,
+    )
+    return " ".join(filled.split())

@@ -1,1 +1,0 @@
-"""JSON Schema: making it from Python, and fitting it to providers. A learner can skip this."""

@@ -1,0 +1,59 @@
+"""Steps as a few lines of text, for `print(run)`."""
+
+from collections.abc import Iterator, Sequence
+
+from agentlab.keys import without_keys
+from agentlab.records import Step
+
+
+def step_lines(steps: Sequence[Step]) -> list[str]:
+    lines = [line for pair in enumerate(steps, 1) for line in _one_step(*pair)]
+    if len(lines) > 30:
+        lines[14:-14] = [f"         ... {len(lines) - 28} more lines: see debug(run) ..."]
+    return lines
+
+
+def cut_results(steps: Sequence[Step], is_own_executor: bool) -> Iterator[str]:
+    names = {
+        clip(call.name, 64): None
+        for step in steps
+        for call, seen in zip(step.decision.calls, step.observations, strict=False)
+        if seen.full_text is not None and seen.status != "rejected"
+    }
+    if names:
+        setting = "Your executor decides" if is_own_executor else "@tool(max_result=...) sets"
+        yield f"A result of {', '.join(names)} was cut. {setting} how much the model is shown."
+
+
+def _one_step(number: int, step: Step) -> list[str]:
+    lines = list(_child_lines(step, "assemble", "model", "parse"))
+    for position, call in enumerate(step.decision.calls):
+        lines.append(clip(str(call)))
+        lines += [f"  {line}" for line in _child_lines(step, "execute", call=position)]
+        for seen in step.observations[position : position + 1]:
+            lines.append(f"  -> {clip(str(seen))}")
+    if step.decision.error:
+        lines.append(f"[reply rejected] {clip(step.decision.error)}")
+    if step.decision.answer is not None:
+        lines.append("the model answers")
+    elif step.source.kind == "imported" and not step.decision.calls:
+        lines.append(
+            f"the model writes: {clip(step.reply.text or step.reply.refusal or '(nothing)')}"
+        )
+    lines += _child_lines(step, "remember", "should_stop")
+    labels = [f"Step {number}:", *[""] * len(lines)]
+    return [f"{label:8} {line}" for label, line in zip(labels, lines, strict=False)]
+
+
+def _child_lines(step: Step, *parts: str, call: int = 0) -> Iterator[str]:
+    for child in step.children:
+        if child.started_in in parts and child.started_by == call:
+            size = f"{'about ' * child.usage.estimated}{child.usage.total_tokens:,} tokens"
+            where = "" if child.imported else f" in {child.started_in}"
+            yield f"[child run{where}, {size}] {clip(child.request, 60)}"
+
+
+def clip(text: str, length: int = 160) -> str:
+    """One line of at most `length` characters."""
+    text = " ".join(without_keys(text).split(maxsplit=length)[:length])  # it may be very long
+    return text if len(text) <= length else text[: length - 3] + "..."

@@ -1,0 +1,1 @@
+"""The step-debugger. Python prepares the data, and `web/` has one ES module for each panel."""

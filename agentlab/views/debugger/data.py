@@ -1,0 +1,236 @@
+"""Everything the stepper needs, sent to the browser once, so that stepping needs no kernel."""
+
+import json
+from collections.abc import Mapping, Sequence
+from functools import partial
+from typing import Any
+
+from agentlab.files.packing import Packer, Pool, Ranges, extend
+from agentlab.keys import without_keys
+from agentlab.models.live import wire_request
+from agentlab.models.providers import PROVIDERS
+from agentlab.records import PARTS, Echo, Message, Step, ToolCall
+from agentlab.run import Run
+from agentlab.views import narration, theme
+from agentlab.views.debugger.edits import edit_of
+from agentlab.views.left_out import selections
+from agentlab.views.measures import Tally, kind_of, stop_rules
+from agentlab.views.quoting import quoted
+
+Json = dict[str, Any]
+MAX_IMPORTED_STEPS = 10_000  # on one page, or in one debugger
+
+
+def _size(runs: Sequence[Run]) -> int:
+    """Steps, with those of children. A request that has none counts as one."""
+    children = (_size(step.children) for run in runs for step in run.trace)
+    return sum(len(run.trace) or 1 for run in runs) + sum(children)
+
+
+def check_size(runs: Sequence[Run]) -> None:
+    if (size := _size([run for run in runs if run.imported])) > MAX_IMPORTED_STEPS:
+        raise ValueError(
+            f"That is {size:,} imported steps, and a debugger holds {MAX_IMPORTED_STEPS:,}. "
+            "In Python, give it fewer runs, as in debug(read_trace(path)[:100])."
+        )
+
+
+def stepper_data(runs: Sequence[Run]) -> Json:
+    check_size(runs)
+    packer, wire = Packer(), WirePacker()
+    data: Json = {"runs": [], "steps": [], "frames": [], "style": _style()}
+    threads, tally = Threads(), Tally()
+    for run in runs:
+        _add_run(data, run, packer, wire, threads, tally)
+    results = [seen for run in runs for step in run.trace for seen in step.observations]
+    statuses = {(seen.call_id, seen.text): seen.status for seen in results}
+    return data | {
+        "messages": [_message(m, statuses) for m in packer.messages.items],
+        "wire": [pretty(piece) for piece in wire.pieces.items],
+        "texts": packer.texts.items,
+        "notes": packer.notes.items,
+        "schemas": [{"name": s.get("name"), "json": pretty(s)} for s in packer.schemas.items],
+    }
+
+
+def as_json(data: Json) -> str:
+    """What leaves for a browser: no keys, and nothing that JSON lacks, such as infinity."""
+    write = partial(json.dumps, separators=(",", ":"), default=str)
+    text = write(data)
+    if "Infinity" in text or "NaN" in text:
+        text = write(json.loads(text, parse_constant=lambda name: None))
+    return without_keys(text)
+
+
+def pretty(value: Any) -> str:
+    # As text, because JavaScript would round a long number such as a parcel's ID.
+    return json.dumps(value, indent=2, ensure_ascii=False, default=str, skipkeys=True)
+
+
+class WirePacker:
+    """Rebuilds a real model's requests. Each repeats the last, so their pieces are shared."""
+
+    def __init__(self) -> None:
+        self.pieces = Pool()
+
+    def exchange(self, step: Step) -> Json | None:
+        if step.source.provider not in PROVIDERS:
+            return None
+
+        def pack(value: Any) -> Any:
+            if isinstance(value, list):
+                return self.pieces.column(json.dumps)(value)
+            return self.pieces.number(value, json.dumps(value))
+
+        request = wire_request(step.context, step.source)
+        reply = step.reply.raw and pretty(step.reply.raw)
+        return {"request": {key: pack(value) for key, value in request.items()}, "reply": reply}
+
+
+class Threads:
+    """Tells which runs of a list are one conversation. It may hold other agents' runs, or forks."""
+
+    def __init__(self) -> None:
+        self._of_agent: dict[object, int] = {}
+        self._of_message: dict[int, int] = {}  # by the number of a run's last stored message
+
+    def place(self, run: Run, start: Ranges, end: Ranges, known: int, own: int) -> int:
+        """`known` messages were numbered before this run. `own` is the name for a new thread."""
+        *_, before, request = [-1, -1, *(n for pair in start[-2:] for n in range(*pair)[-2:])]
+        if run.imported:  # the runs of one conversation share one list
+            history = run.memory_at_start.history
+            return self._of_agent.setdefault(id(getattr(history, "shared", history)), own)
+        thread = own
+        if request >= known:  # otherwise it goes over an earlier request again, as a fork does
+            thread = self._of_agent.get(run.agent, self._of_message.get(before, own))
+        if run.agent:
+            self._of_agent[run.agent] = thread
+        if end:
+            self._of_message[end[-1][1] - 1] = thread
+        return thread
+
+
+def _add_run(
+    data: Json, run: Run, packer: Packer, wire: WirePacker, threads: Threads, tally: Tally
+) -> None:
+    # Runs loaded from separate files hold separate copies of the messages that they share.
+    shared = () if run.imported else run.memory_at_start.history[:-1]
+    stored = (
+        [m for m in packer.messages.items if packer.is_stored(m)][-len(shared) :] if shared else []
+    )
+    if shared and tuple(stored) == shared:
+        for known, copy in zip(stored, shared, strict=True):
+            packer.messages.numbers[id(copy)] = packer.messages.numbers[id(known)]
+    which, first = len(data["runs"]), len(data["steps"])
+    known = len(packer.messages.items)
+    start, *memories = map(packer.snapshot, [run.memory_at_start, *(s.memory for s in run.trace)])
+    held = [memory["messages"] for memory in [start, *memories] if memory]
+    data["runs"].append(
+        {
+            "thread": threads.place(run, held[0], held[-1], known, which),
+            "request": run.request,
+            "answer": run.answer,
+            "outcome": narration.outcome(run),
+            "stop": run.stop and vars(run.stop),
+            "sources": list(dict.fromkeys(str(step.source) for step in run.trace)),
+            "fork": run.fork and {"step": run.fork.step, "note": str(run.fork)},
+            "own": run.own_parts,
+            "length": len(run.trace),
+            "estimated": run.usage.estimated,
+            "tokenBudget": run.budget.tokens,
+            "memory": start,
+        }
+    )
+    if imported := run.imported:
+        more = packer.texts.number(imported.more, imported.more)
+        data["runs"][-1]["imported"] = vars(imported) | {"more": more}
+        data["runs"][-1]["sources"] = data["runs"][-1]["sources"] or [str(imported)]
+    steps = zip(run.trace, memories, selections(run), strict=True)
+    for number, (step, memory, selection) in enumerate(steps, 1):
+        rules = [vars(rule) for rule in stop_rules(run, number)]
+        place = {"run": which, "number": number, "rules": rules, "memory": memory}
+        place |= _step(step, packer, tally) | {"wire": wire.exchange(step)}
+        for name in ("reworded", "copied", "rewordings", "written"):
+            place[name] = _ranges(getattr(selection, name), packer)
+        data["steps"].append(place)
+    for frame in narration.frames(run):
+        position = None if frame.step is None else first + frame.step
+        data["frames"].append(vars(frame) | {"step": position, "run": which})
+        if children := narration.children_at(run, frame):
+            data["frames"][-1]["children"] = [_child(child) for child in children]
+
+
+def _child(run: Run) -> Json:
+    return {
+        "request": quoted(run.request, 80),
+        "outcome": narration.outcome(run),
+        "tokens": run.usage.total_tokens,
+        "estimated": run.usage.estimated,
+        "data": stepper_data([run]),
+    }
+
+
+def _ranges(messages: Sequence[Message], packer: Packer) -> Ranges:
+    ranges: Ranges = []
+    for message in messages:
+        extend(ranges, packer.messages.numbers[packer.key_of(message)])
+    return ranges
+
+
+def _step(step: Step, packer: Packer, tally: Tally) -> Json:
+    reply, decision = step.reply, step.decision
+    return {
+        "source": str(step.source),
+        "context": packer.context(step.context),
+        "instructions": packer.texts.number(step.instructions, step.instructions),
+        "tokens": tally(step.context),
+        "reply": {
+            "text": reply.text or reply.refusal,
+            "calls": _calls(reply.calls),
+            "finish": reply.finish,
+        }
+        | _kept(reply.echo),
+        "usage": vars(step.usage),
+        "decision": vars(decision) | {"calls": _calls(decision.calls)},
+        "observations": [vars(observation) for observation in step.observations],
+        "approved": step.approved,
+        "stop": step.stop and vars(step.stop),
+    }
+
+
+def _calls(calls: Sequence[ToolCall]) -> list[Json]:
+    return [vars(call) | {"arguments": call.arguments_text} | _edit(call) for call in calls]
+
+
+def _edit(call: ToolCall) -> Json:
+    return {"edit": edit} if (edit := edit_of(call)) else {}
+
+
+def _message(message: Message, statuses: Mapping[tuple[str, str], str]) -> Json:
+    # A message says only that its call failed. Whether a person denied it is in the step.
+    status = statuses.get((message.call_id, message.text), "unknown") if message.failed else None
+    return {
+        "role": message.role,
+        "kind": kind_of(message),
+        "text": message.text,
+        "calls": _calls(message.calls),
+        "status": status,
+        "tokens": message.tokens,
+    } | _kept(message.echo)
+
+
+def _kept(echo: Echo | None) -> Json:
+    """What a trace held beside a message's text. Any other echo is its provider's alone."""
+    return {"kept": echo.data} if echo and echo.provider == "trace" else {}
+
+
+def _style() -> Json:
+    parts = {
+        part: {
+            "colour": theme.PART_COLOURS[part],
+            "ink": theme.ink_on(part),
+            "job": theme.PART_JOBS[part],
+        }
+        for part in PARTS
+    }
+    return {"parts": parts, "kinds": theme.KIND_COLOURS}

@@ -1,0 +1,259 @@
+"""What a debugger can do besides look: drive a live agent, answer a pause, and fork a run."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import nullcontext
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any
+
+from agentlab.agent import Agent
+from agentlab.forking import branch_off
+from agentlab.loop.safeguards import PartError
+from agentlab.loop.turn import Event
+from agentlab.models.relay import Carrier
+from agentlab.models.relay.carriers import PRIVACY
+from agentlab.models.relay.reading import Unreadable, read_paste
+from agentlab.models.relay.writing import Offer
+from agentlab.records import Reply, Stop, ToolCall
+from agentlab.run import Run
+from agentlab.views import narration
+from agentlab.views.comparison import compare
+from agentlab.views.debugger import relaying
+from agentlab.views.debugger.edits import edit_of
+from agentlab.views.debugger.printing import printing_to
+from agentlab.views.debugger.streaming import Tell, watching_model
+from agentlab.views.quoting import quoted_call
+
+
+@dataclass
+class Version:
+    """A conversation: the original, or a fork. Only its last run can go on."""
+
+    name: str
+    runs: list[Run]
+    parent: "Version | None" = None  # the one that it was forked from
+    forked: int = 0  # the position of the run that was edited
+    driven: Run | None = None  # the last run that this debugger set going
+    events: Iterator[Event] = field(default_factory=lambda: iter(()))  # that run's loop
+    printed: list[dict[str, str]] = field(default_factory=list)
+    due: Callable[[Event], bool] = lambda event: True  # where the person last asked to rest
+    warnings: list[str] = field(default_factory=list)  # from the model, in the last run
+    bad_paste: str | None = None  # why the last paste was not used
+
+
+class Session:
+    """One conversation, and each fork of it. `shown` is the number of the one on the screen."""
+
+    # The methods that a browser may call.
+    ACTIONS = ("ask", "advance", "answer", "paste", "give_up", "fork", "show")
+
+    def __init__(self, runs: Sequence[Run], agent: Agent | None = None) -> None:
+        self.versions = [Version("Original", list(runs))]
+        self.shown = 0
+        self.is_live = agent is not None
+        self._agent = agent
+        self.tell: Tell = lambda news: None  # how to reach the browser in the middle of an action
+        # A pause that was over before this debugger opened is shown as it was.
+        self._past = [run for run in runs if run.pending_call and not _is_open(run)]
+
+    @property
+    def version(self) -> Version:
+        return self.versions[self.shown]
+
+    @property
+    def runs(self) -> list[Run]:
+        return self.version.runs
+
+    @property
+    def agent(self) -> Agent | None:
+        """The one that carries on the version on the screen. A run from a file has none."""
+        agent: Agent | None = self.runs[-1].agent if self.runs else self._agent
+        return agent
+
+    @property
+    def pending(self) -> ToolCall | None:
+        """The call that can be approved or denied now."""
+        return self.runs[-1].pending_call if self.runs and _is_open(self.runs[-1]) else None
+
+    @property
+    def is_going(self) -> bool:
+        """Whether the last run has turns left, and it is for this debugger to take them."""
+        run = self.version.driven
+        return run is not None and run is self.runs[-1] and run.stop is None
+
+    @property
+    def offer(self) -> Offer | None:
+        """What the person must carry to a chatbot before the run can go on."""
+        if not (self.is_going and self.agent and self.runs[-1].next_part == "model"):
+            return None
+        return relaying.offer_of(self.agent.model, self.runs[-1].trace[-1].context)
+
+    def show(self, version: int) -> None:
+        self.shown = version
+
+    def ask(self, text: str) -> None:
+        if agent := self.agent:
+            self._follow(self.runs, agent, agent.begin(text))
+
+    def answer(self, version: int, call: str, approve: bool) -> None:
+        """An answer names its call, since another may be waiting by the time that it arrives."""
+        agent, pending = self.agent, self.pending
+        if not (agent and pending and (version, call) == (self.shown, pending.id)):
+            raise ValueError("That call is not waiting any more, so your answer was not used.")
+        is_childs = self.runs[-1].paused_child is not None  # then even a no leaves our call to end
+        self._follow(self.runs[:-1], agent, agent.answer_pause(self.runs[-1], approve))
+        if (approve or is_childs) and self.is_live:
+            self.advance("part")  # saying yes to a call is stepping over it
+
+    def paste(self, turn: str, text: str) -> None:
+        """Like an answer, a paste names what it is for."""
+        self._expect(turn)
+        try:
+            read_paste(text, self.runs[-1].trace[-1].context)
+        except Unreadable as error:
+            self.version.bad_paste = str(error)
+        else:
+            self._go_on(relaying.pasting(text))
+
+    def give_up(self, turn: str) -> None:
+        self._expect(turn)
+        self._go_on(relaying.giving_up)
+
+    def fork(self, version: int, run: int, step: int, edit: dict[str, Any]) -> None:
+        parent, reply = self.versions[version], None
+        if written := edit.get("reply"):
+            calls = [ToolCall(call["name"], call["arguments"]) for call in written["calls"]]
+            reply = Reply(written["text"], calls)
+        result, call = edit.get("result"), edit.get("call", 1)
+        forked = branch_off(parent.runs[run], step, result, call, reply, edit.get("instructions"))
+        self.shown = len(self.versions)
+        self.versions.append(Version(f"Fork {self.shown}", [], parent, run))
+        self._follow(parent.runs[:run], *forked)
+
+    def advance(self, until: str, tool: str | None = None, on_error: bool = False) -> None:
+        """Take one "part", one "step", or go to the "end". `tool` is a name, or "*" for any."""
+
+        def due(event: Event) -> bool:
+            run = event.run
+            if until == "part" or (until == "step" and event.part == "should_stop"):
+                return True
+            if run.next_part == "execute" and tool in ("*", run.trace[-1].waiting_calls[0].name):
+                return True
+            return on_error and narration.last_turn_failed(run)
+
+        self.version.due = due
+        self._go_on()
+
+    def catch_up(self) -> None:
+        """Follow a pause that was answered in a cell, or in another debugger."""
+        for version in self.versions:
+            for position, run in enumerate(version.runs):
+                if (resumed := _resumed(run)) and not any(run is each for each in self._past):
+                    version.runs[position] = resumed
+
+    def _follow(self, earlier: list[Run], agent: Agent, run: Run) -> None:
+        version = self.version
+        version.runs, version.driven, version.events = [*earlier, run], run, agent.loop(run)
+        if not run.trace:
+            version.warnings.clear()
+        if not self.is_live:
+            self.advance("end")
+
+    def _relay_turn(self) -> str:
+        return f"{self.shown}.{len(self.runs)}.{len(self.runs[-1].trace)}"
+
+    def _expect(self, turn: str) -> None:
+        if not (self.offer and turn == self._relay_turn()):
+            raise ValueError("That turn is not waiting any more, so your reply was not used.")
+
+    def _go_on(self, carrier: Carrier = relaying.nobody) -> None:
+        """Take turns until a rest or a paste is due. `carrier` is for the first of them."""
+        try:
+            self.tell({"model": None})
+            while (event := self._take_turn(carrier)) and not self.version.due(event):
+                carrier = relaying.nobody
+        except PartError:
+            pass  # the run holds the error, and the debugger shows it at the part that raised
+        except KeyboardInterrupt:  # inside a part, the loop has stopped the run already
+            if self.is_going and self.agent:
+                self.agent.end_task(Stop("interrupted", "It was interrupted between two parts."))
+
+    def _take_turn(self, carrier: Carrier) -> Event | None:
+        if not (self.is_going and self.agent) or (carrier is relaying.nobody and self.offer):
+            return None
+        self.version.bad_paste = None
+        keep = partial(self._keep_print, narration.next_turn(self.runs))
+        watching = watching_model(self.agent.model, self.tell, self.version.warnings)
+        is_models = self.runs[-1].next_part == "model"
+        with (
+            printing_to(keep),
+            relaying.carried_by(carrier),
+            watching if is_models else nullcontext(),
+        ):
+            return next(self.version.events, None)
+
+    def _keep_print(self, turn: str, text: str) -> None:
+        self.version.printed.append({"turn": turn, "text": text})
+
+    def state(self) -> dict[str, Any]:
+        """What web/session.js draws."""
+        version, agent, pending = self.version, self.agent, self.pending
+        last = self.runs[-1] if self.runs else None
+        return {
+            "live": self.is_live,
+            "versions": [each.name for each in self.versions],
+            "shown": self.shown,
+            "next": narration.up_next(last) if last and self.is_going else None,
+            "pending": pending
+            and {
+                "id": pending.id,
+                "name": pending.name,
+                "arguments": pending.arguments_text,
+                "edit": edit_of(pending),
+                "inside": [quoted_call(call, 120) for call in narration.waiting_for(self.runs[-1])],
+            },
+            "relay": self._relay_state(),
+            "answer": last.answer if last and (self.is_live or _was_carried(version)) else None,
+            "lapsed": bool(last and last.pending_call and agent and not pending),
+            "tools": list(agent.tools) if agent else [],
+            "forkable": [run.agent is not None for run in self.runs],
+            "warnings": version.warnings,
+            "printed": version.printed,
+            "comparison": _comparison(version),
+        }
+
+    def _relay_state(self) -> dict[str, str | None] | None:
+        if (offer := self.offer) is None:
+            return None
+        return {
+            "turn": self._relay_turn(),
+            "text": offer.text,
+            "whole": None if offer.needs_new_chat else offer.whole,
+            "where": offer.where + " with any chatbot" * offer.needs_new_chat,
+            "privacy": PRIVACY,
+            "problem": self.version.bad_paste,
+        }
+
+
+def _was_carried(version: Version) -> bool:
+    run = version.driven
+    return bool(run and run.trace and run.trace[-1].source.kind == "relay")
+
+
+def _is_open(run: Run) -> bool:
+    return run.agent is not None and run.agent.open_run is run
+
+
+def _resumed(run: Run) -> Run | None:
+    latest = run.agent.last_run if run.agent and run.pending_call else None
+    return latest if latest and latest.memory_at_start is run.memory_at_start else None
+
+
+def _comparison(version: Version) -> dict[str, str] | None:
+    if (parent := version.parent) is None:
+        return None
+    pair = parent.runs[version.forked], version.runs[version.forked]
+    return {
+        "against": parent.name if parent.parent else "the original",
+        "html": compare(*pair, names=(parent.name, version.name))._repr_html_(),
+    }

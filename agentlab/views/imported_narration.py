@@ -1,0 +1,62 @@
+"""The sentences for an imported run. They say what its trace holds, and never who decided."""
+
+from agentlab.records import Observation, Step, Stop, ToolCall
+from agentlab.run import Imported
+from agentlab.traces.entries import UNKNOWN
+from agentlab.views.quoting import quoted
+
+UNREMARKABLE = ("answered", "trace_ended", "next_request", "not_recorded")  # as endings go
+
+
+def began(imported: Imported, request: str, ending: Stop | None) -> str:
+    """`ending` is given if the run has no step to tell of it."""
+    also = "" if request else " It has no request in words."
+    return f"This run was {imported}.{also} {quoted(ending.detail) if ending else ''}".strip()
+
+
+def assembled(imported: Imported, messages: str) -> str:
+    if imported.exact:
+        return f"The trace records what the model was shown, with {messages}."
+    return f"The trace has {messages} before this reply. It does not say what the model saw."
+
+
+def replied(step: Step) -> str | None:
+    """None where there is only the usual thing to say."""
+    if step.reply.text == UNKNOWN:
+        return "The trace does not hold this reply."
+    if step.reply.finish == "end" and not (step.reply.text or step.reply.calls):
+        return "The trace holds no text and no tool call for this reply."
+    return None
+
+
+def parsed(step: Step) -> str:
+    calls = step.decision.calls
+    for call in calls:
+        if isinstance(call.arguments, str) and call.arguments != UNKNOWN:
+            name = quoted(call.name, 64)
+            return f"In the trace, the arguments for {name} are not a JSON object."
+    if calls:
+        asked = "a tool call" if len(calls) == 1 else f"{len(calls):,} tool calls"
+        return f"The trace holds {asked} here. It does not say what checks were made."
+    if step.decision.answer is not None:
+        return "This is the last reply, and it has no tool call, so it is shown as the answer."
+    return "The trace holds no tool call here."
+
+
+def executed(call: ToolCall, seen: Observation) -> str:
+    name, text = quoted(call.name, 64), quoted(seen.text, 120)
+    if seen.status == "missing":
+        return f"The trace holds no result for {name}. It may or may not have run."
+    if seen.text == UNKNOWN:
+        return f"The trace shows that {name} ran, and does not hold its result."
+    if seen.failed:
+        return f"The trace marks the call to {name} as failed: {text}"
+    return f"The result of {name} is: {text}" if text else f"The result of {name} is empty."
+
+
+def stopped(stop: Stop | None) -> tuple[str, bool]:
+    if stop is None:
+        return "The trace goes on to another reply.", False
+    if stop.reason == "answered":
+        return "The trace holds no more replies to this request.", False
+    return quoted(stop.detail), stop.reason not in UNREMARKABLE
