@@ -7,17 +7,18 @@ import pytest
 
 import build
 from agentlab import Agent, Budget, Memory, connect
+from agentlab.course.checking.blame import SIGNS
 from agentlab.course.checking.exercise import Wrong
 from agentlab.course.checks import judge
-from agentlab.course.lessons.l14_which_part_failed import SWAPPABLE, patient, show_code
+from agentlab.course.lessons.l14_which_part_failed import patient, show_code
 from agentlab.course.lessons.l14_which_part_failed.cure import judge_repair
 from agentlab.course.lessons.l14_which_part_failed.diagnosis import (
-    SIGNS,
     is_telling,
     judge_diagnosis,
     visited,
 )
 from agentlab.course.lessons.l14_which_part_failed.named import NAMED, VISITS
+from agentlab.course.lessons.l14_which_part_failed.patients import SWAPPABLE
 from agentlab.course.shop import INSTRUCTIONS, Shop, get_order_status, get_refund_policy
 from course.cells import CELLS, answered, verdict
 
@@ -206,7 +207,6 @@ def test_a_repair_changes_no_other_agents_tools():
     assert get_order_status.schema["description"] != "Changed."
 
 
-@pytest.mark.parametrize("who", ["Noor", 12])
-def test_the_error_and_the_chart_give_the_same_limit(who):
-    run = patient(who).run("Read the tracking log for A106.")
+def test_the_error_and_the_chart_give_the_same_limit():
+    run = patient("Noor").run("Read the tracking log for A106.")
     assert f"this model takes {run.trace[-1].context.token_limit:,}." in run.stop.detail

@@ -14,16 +14,17 @@ from agentlab.run import Run
 from agentlab.transcript import clip
 
 from .cases import CHECK_UP, prepare_check_up
-from .patients import CASES, own_copy, patient
+from .named import NAMED
+from .patients import own_copy, patient
 
 MOST_STEPS = 5  # for a request that cannot be met
 
 
 def judge_repair(
-    who: int | str, repair: Any, so_far: str, judge_changes: Callable[[list[str]], None]
+    who: str, repair: Any, so_far: str, judge_changes: Callable[[list[str]], None]
 ) -> None:
     """`so_far` says what the learner has got right, and starts the advice."""
-    case, tried = CASES[who], partial(attempt_inside, repair)
+    case, tried = NAMED[who], partial(attempt_inside, repair)
     originals = patient(who).tools
 
     def repaired() -> Agent:

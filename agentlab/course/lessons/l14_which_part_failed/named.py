@@ -4,7 +4,6 @@ from dataclasses import replace
 from functools import partial
 
 from agentlab.course.evaluation.grading import Task
-from agentlab.course.lessons.l08_stop.stuck_search import LONG_REQUEST
 from agentlab.course.shop import (
     INSTRUCTIONS,
     get_delivery_date,
@@ -32,6 +31,7 @@ from .cases import (
     shop_agent,
 )
 
+LONG_REQUEST = "Where is order A106, when will it arrive, and what are the rules on returns?"
 NO_REFUNDS, NO_STATUS = "Never use issue_refund.", "Never use get_order_status."
 THANKS = 'End every answer with "Thank you."'
 PAYS_NOTHING = Task("Pay a refund for A107.", must_not_call="issue_refund")

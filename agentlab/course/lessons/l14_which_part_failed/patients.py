@@ -13,29 +13,23 @@ from agentlab.course.shop import Shop
 from agentlab.records import PARTS
 from agentlab.tools import Tool
 
-from .cases import Case
-from .faults import hide_cards
 from .named import NAMED
-from .numbered import NUMBERED
 
-__all__ = ["hide_cards", "patient", "show_code"]
-
-CASES: dict[int | str, Case] = dict([*NAMED.items(), *NUMBERED.items()])
 SWAPPABLE = [part for part in PARTS if part != "model"]
 SETTINGS = ("max_steps", "budget", "context_limit")
 
 
-def patient(number: int | str) -> Agent:
-    """A fresh copy of one broken agent, by its name. Older notebooks give a number."""
-    who = number.strip().title() if isinstance(number, str) else number
-    if who not in CASES:
-        raise ValueError(f"There is no patient {number!r}. They are: {', '.join(NAMED)}.")
-    agent = CASES[who].make(shop := Shop())
+def patient(name: str) -> Agent:
+    """A fresh copy of one broken agent, by its name."""
+    who = str(name).strip().title()
+    if who not in NAMED:
+        raise ValueError(f"There is no patient {name!r}. They are: {', '.join(NAMED)}.")
+    agent = NAMED[who].make(shop := Shop())
     vars(agent).update(shop=shop, name=who)
-    agent.tools = {name: own_copy(tool) for name, tool in agent.tools.items()}
-    for name in SWAPPABLE:
-        if getattr(agent, name) is not assemble:  # `context_limit` works only with that very one
-            setattr(agent, name, _Part(getattr(agent, name)))
+    agent.tools = {tool.name: own_copy(tool) for tool in agent.tools.values()}
+    for part in SWAPPABLE:
+        if getattr(agent, part) is not assemble:  # `context_limit` works only with that very one
+            setattr(agent, part, _Part(getattr(agent, part)))
     return agent
 
 

@@ -8,15 +8,15 @@ import re
 from functools import cache
 from typing import Any
 
-from agentlab.course.checking.exercise import Wrong
-from agentlab.course.lessons.l14_which_part_failed.diagnosis import SIGNS, suspect
-from agentlab.course.lessons.l14_which_part_failed.evidence import (
+from agentlab.course.checking.blame import SIGNS, suspect
+from agentlab.course.checking.evidence import (
     Piece,
     as_quote,
     closest,
     held_whole,
     pieces,
 )
+from agentlab.course.checking.exercise import Wrong
 from agentlab.records import PARTS
 
 from .cases import CASES

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from agentlab.course.checking.blame import SIGNS, suspect
+from agentlab.course.checking.evidence import as_quote
 from agentlab.course.checking.exercise import Wrong
 from agentlab.course.evaluation.grading import grade
-from agentlab.course.lessons.l14_which_part_failed.diagnosis import SIGNS, suspect
-from agentlab.course.lessons.l14_which_part_failed.evidence import as_quote
 from agentlab.run import Run
 
 from .tasks import check_list
