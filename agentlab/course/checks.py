@@ -11,7 +11,9 @@ from unittest.mock import patch
 
 from agentlab.course.checking.exercise import Exercise, Wrong
 from agentlab.course.lessons import exercises_of
-from agentlab.views.output import CODE, MARK, card, escape
+from agentlab.templates import render
+from agentlab.views.output import MARK
+from agentlab.views.picture import card
 from agentlab.views.theme import ERROR_COLOUR, PART_COLOURS
 
 LOOKS = {
@@ -117,11 +119,4 @@ def _text(verdict: Verdict) -> str:
 
 def _html(verdict: Verdict) -> str:
     title, colour = LOOKS[verdict.result]
-    pieces = escape(verdict.message).split("`")
-    message = "".join(f"<code>{p}</code>" if i % 2 else p for i, p in enumerate(pieces))
-    details = "".join(
-        f'<div style="margin-top:4px"><b>{label}</b>'
-        f'<div style="{CODE};margin-left:1.5em">{escape(text)}</div></div>'
-        for label, text in verdict.details
-    )
-    return card(f"<b>{title}.</b> {message}{details}", colour)
+    return str(card(render(__file__, "verdict.html", title=title, verdict=verdict), colour))

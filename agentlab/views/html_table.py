@@ -1,16 +1,14 @@
-"""The one way that a table is written in HTML. Whatever is not marked as `Html` stays text."""
+"""The one way that a table is written in HTML. Whatever did not come from a template stays text."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from agentlab.views.output import escape
+from markupsafe import Markup
+
+from agentlab.templates import render
 from agentlab.views.quoting import isolated
 
-CELL = "text-align:left;vertical-align:top;padding:4px 8px"
-
-
-class Html(str):
-    """Markup of ours, in which any other text is escaped already."""
+Html = Markup
 
 
 @dataclass(frozen=True)
@@ -26,25 +24,16 @@ class Row:
     style: str = ""
 
 
-def table(head: Sequence[object], rows: Iterable[Row | Sequence[object]], style: str = "") -> Html:
+def table(
+    head: Sequence[object], rows: Iterable[Row | Sequence[object]], style: str = ""
+) -> Markup:
     """A row is a list of cells and a cell is any value, unless either needs a style."""
-    body = "".join(_row("td", row if isinstance(row, Row) else Row(row)) for row in rows)
-    return Html(f"<table{_styled(style)}>{_row('th', Row(head))}{body}</table>")
+    filled = [row if isinstance(row, Row) else Row(row) for row in (head, *rows)]
+    cells = [Row(list(map(_as_cell, row.cells)), row.style) for row in filled]
+    return render(__file__, "html_table.html", rows=cells, style=style)
 
 
-def _row(tag: str, row: Row) -> str:
-    cells = "".join(
-        _cell(tag, cell if isinstance(cell, Cell) else Cell(cell)) for cell in row.cells
-    )
-    return f"<tr{_styled(row.style)}>{cells}</tr>"
-
-
-def _cell(tag: str, cell: Cell) -> str:
-    content = cell.content if isinstance(cell.content, Html) else isolated(escape(cell.content))
-    span = f' colspan="{cell.columns}"' if cell.columns > 1 else ""
-    return f"<{tag}{span}{_styled(CELL, cell.style)}>{content}</{tag}>"
-
-
-def _styled(*styles: str) -> str:
-    style = ";".join(filter(None, styles))
-    return f' style="{style}"' if style else ""
+def _as_cell(value: object) -> Cell:
+    cell = value if isinstance(value, Cell) else Cell(value)
+    is_ours = isinstance(cell.content, Markup)
+    return cell if is_ours else replace(cell, content=isolated(str(cell.content)))

@@ -34,7 +34,10 @@ def widget_bundle(model_id: str, still_html: str, still_text: str) -> Bundle:
 
 
 def still_forms(still_html: str, still_text: str) -> dict[str, Any]:
-    return {"text/html": still_html, "text/plain": still_text.encode(errors="replace").decode()}
+    return {
+        "text/html": str(still_html),
+        "text/plain": still_text.encode(errors="replace").decode(),
+    }
 
 
 def drop_live_widgets(notebook: dict[str, Any]) -> None:

@@ -1,19 +1,17 @@
-"""All of our HTML comes from Jinja2 templates, each kept beside the file that fills it in."""
+"""What a cell shows when it needs no widget."""
 
 from dataclasses import dataclass
-from functools import cache
-from html import escape
-from pathlib import Path
 
-from jinja2 import Environment, StrictUndefined, Template
 from markupsafe import Markup
 
-from agentlab.keys import without_keys
+from agentlab.templates import render
+
+__all__ = ["Picture", "card", "render"]
 
 
 @dataclass(frozen=True)
 class Picture:
-    """What a cell shows: HTML in a notebook, and the same facts as text anywhere else."""
+    """HTML in a notebook, and the same facts as text anywhere else."""
 
     html: str
     text: str
@@ -25,31 +23,6 @@ class Picture:
         return self.text
 
 
-def render(beside: str, name: str, /, **values: object) -> Markup:
-    """Fill in a template, as in render(__file__, "plan.html", steps=steps).
-
-    A template's lines are joined with nothing between them, so it can be indented freely.
-    """
-    return Markup(_template(Path(beside).with_name(name)).render(values))
-
-
 def card(body: str, colour: str = "#999999") -> Markup:
     """A box with a coloured edge. `body` stays text, unless it came from `render`."""
     return render(__file__, "card.html", body=body, colour=colour)
-
-
-def _as_text(value: object) -> Markup:
-    """Text stays text, whoever wrote it. It shows no key, and no half of an emoji."""
-    if isinstance(value, Markup):
-        return value
-    return Markup(escape(without_keys(str(value)).encode(errors="replace").decode()))
-
-
-_TEMPLATES = Environment(autoescape=True, finalize=_as_text, undefined=StrictUndefined)
-_TEMPLATES.globals["CODE"] = "font-family:monospace;white-space:pre-wrap;overflow-wrap:anywhere"
-
-
-@cache
-def _template(path: Path) -> Template:
-    lines = path.read_text("utf-8").splitlines()
-    return _TEMPLATES.from_string("".join(line.lstrip() for line in lines))

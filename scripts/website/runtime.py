@@ -16,7 +16,7 @@ from website.downloads import NPM_VERSIONS, ROOT, fetch, npm_files
 DISTRIBUTION = f"https://cdn.jsdelivr.net/pyodide/v{NPM_VERSIONS['pyodide']}/full/"
 PYODIDE_FILES = ("pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "python_stdlib.zip")
 BROWSER = {"sys_platform": "emscripten", "python_version": "3.14", "python_full_version": "3.14.0"}
-AT_START = ["anywidget", "docstring-parser", "micropip", "pydantic", "python-dotenv"]
+AT_START = ["anywidget", "docstring-parser", "jinja2", "micropip", "pydantic", "python-dotenv"]
 ON_DEMAND = ["jsonschema", "openai", "tqdm"]
 # Megabytes that a kernel does without. The page has its own copy of the widgets' JavaScript.
 LEFT_OUT = {"jedi", "jupyterlab-widgets", "widgetsnbextension"}
@@ -56,9 +56,8 @@ def write_runtime(folder: Path, kernel_wheels: Path) -> list[str]:
         }
 
     for package, depends in locked(AT_START + ON_DEMAND):
-        wheel = browser_wheel(package, lock["info"]["abi_version"])
-        data = fetch(wheel["url"], *wheel["hash"].split(":"))
-        add(package["name"], package["version"], wheel["url"].rpartition("/")[2], data, depends)
+        file, data = browser_wheel(package, lock["info"]["abi_version"])
+        add(package["name"], package["version"], file, data, depends)
     kernel = ["ipykernel", "piplite", "pyodide-kernel"]
     for name in kernel:
         (file,) = kernel_wheels.glob(f"{name.replace('-', '_')}-*.whl")
@@ -97,11 +96,19 @@ def is_for_browser(need: dict) -> bool:
     return applies and need["name"] not in LEFT_OUT
 
 
-def browser_wheel(package: dict, abi: str) -> dict:
+def browser_wheel(package: dict, abi: str) -> tuple[str, bytes]:
+    """Its file's name, and its contents."""
     for wheel in package["wheels"]:
-        if wheel["url"].endswith(("-none-any.whl", f"-pyemscripten_{abi}_wasm32.whl")):
-            return wheel
-    raise OSError(f"{package['name']} {package['version']} has no wheel for Pyodide. Lock another.")
+        file = wheel["url"].rpartition("/")[2]
+        if file.endswith(("-none-any.whl", f"-pyemscripten_{abi}_wasm32.whl")):
+            return file, fetch(wheel["url"], *wheel["hash"].split(":"))
+    if package["name"] != "markupsafe":
+        raise OSError(f"{package['name']} has no wheel for Pyodide. Lock another version.")
+    # Its compiled part only makes it faster, so any of its wheels will do without that.
+    archive = zipfile.ZipFile(io.BytesIO(fetch(wheel["url"], *wheel["hash"].split(":"))))
+    kept = [name for name in archive.namelist() if not name.endswith((".so", ".pyd", "/"))]
+    file = f"markupsafe-{package['version']}-py3-none-any.whl"
+    return file, zipped({name: archive.read(name) for name in kept})
 
 
 def top_level_names(archive: bytes) -> list[str]:

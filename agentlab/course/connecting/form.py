@@ -31,7 +31,8 @@ from agentlab.models.providers import PROVIDERS
 from agentlab.models.settings import read_settings
 from agentlab.records import ModelError, source_of
 from agentlab.views.debugger import assets
-from agentlab.views.output import Bundle, card, widget_bundle
+from agentlab.views.output import Bundle, widget_bundle
+from agentlab.views.picture import card
 
 HERE = Path(__file__).parent
 # It names no model: it is written when the cell runs, so it would be out of date after a save.

@@ -1,6 +1,5 @@
 """Showing a person the text to copy, and waiting for their paste: in a notebook, or a terminal."""
 
-import html
 import re
 import sys
 from contextlib import suppress
@@ -13,20 +12,6 @@ from agentlab.tools.calling import CALLER
 PRIVACY = "Whatever you paste into a chatbot goes to the company that runs it."
 GAVE_UP = "You stopped the relay. Run it again to start afresh."
 STOP_WORDS = ("stop", "quit")
-CARD = "max-width:60em;padding:8px 12px;line-height:1.5;border-left:6px solid #CC79A7"
-BUTTON = (
-    "font:inherit;font-weight:600;padding:3px 14px;margin:4px 0;cursor:pointer;"
-    "color:inherit;background:none;border:1.5px solid;border-radius:5px"
-)
-WIDE_INPUT = "<style>.jp-Stdin-input { width: min(50em, 80%) }</style>"
-TEXT = "display:block;width:98%;font:12px monospace;color:inherit;background:none"
-# execCommand, because the newer clipboard API is not there on a plain http:// hub.
-COPY = (
-    "this.parentNode.querySelector('textarea').select();"
-    "this.textContent = document.execCommand('copy') ? 'Copied' : 'Now press Ctrl+C';"
-    "if (this.textContent == 'Copied') "
-    "this.closest('.jp-OutputArea')?.querySelector('.jp-Stdin-input')?.focus()"
-)
 
 
 def ask_person(offer: Offer, problem: str | None) -> str:
@@ -48,39 +33,15 @@ def ask_person(offer: Offer, problem: str | None) -> str:
 def _in_notebook(offer: Offer, problem: str | None) -> str:
     from IPython.display import display
 
-    card = {"text/html": _card(offer, problem), "text/plain": f"{problem or ''}\n{offer.text}"}
+    from agentlab.templates import render
+
+    html = render(__file__, "offer.html", offer=offer, problem=problem, privacy=PRIVACY)
+    card = {"text/html": str(html), "text/plain": f"{problem or ''}\n{offer.text}"}
     shown = display(card, raw=True, display_id=True)
     try:
         return input("Reply: ")
     finally:  # or a long run would leave a pile of boxes, each asking to be copied
         shown.update({"text/plain": f"Not used. {problem}"} if problem else {}, raw=True)
-
-
-def _card(offer: Offer, problem: str | None) -> str:
-    lines = [f'<b role="alert">\u2715 Not used.</b> {html.escape(problem)}'] if problem else []
-    where = f"<b>{offer.where}</b>{' with any chatbot' * offer.needs_new_chat}"
-    lines += [
-        f"<b>1.</b> Copy this, and paste it into {where}. {PRIVACY}",
-        _box(offer.text, "Copy"),
-    ]
-    if not offer.needs_new_chat:
-        whole = _box(offer.whole, "Copy for a new chat")
-        lines += [f"<details><summary>Lost that chat?</summary>{whole}</details>"]
-    lines += [
-        "<b>2.</b> Paste its reply in the box below, or write one yourself, and press Enter. "
-        "To give up, type <b>stop</b>."
-    ]
-    body = "".join(f"<div>{line}</div>" for line in lines)
-    return f'<div class="tex2jax_ignore mathjax_ignore" style="{CARD}">{body}{WIDE_INPUT}</div>'
-
-
-def _box(text: str, label: str) -> str:
-    return (
-        f'<div><textarea readonly rows="4" aria-label="The text for the chatbot" style="{TEXT}">'
-        f"{html.escape(text)}</textarea>"
-        # Last, so that it stays in view when JupyterLab scrolls to the input line.
-        f'<button type="button" onclick="{COPY}" style="{BUTTON}">{label}</button></div>'
-    )
 
 
 def _in_terminal(offer: Offer, problem: str | None) -> str:

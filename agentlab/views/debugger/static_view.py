@@ -2,18 +2,21 @@
 
 from collections.abc import Sequence
 
+from markupsafe import Markup
+
 from agentlab.records import Step
 from agentlab.run import Run
+from agentlab.templates import CODE, render
 from agentlab.views import narration
-from agentlab.views.html_table import Cell, Html, table
+from agentlab.views.html_table import Cell, table
 from agentlab.views.measures import tokens_by_kind
-from agentlab.views.output import CODE, card, escape
+from agentlab.views.picture import card
 from agentlab.views.quoting import quoted, quoted_call
 from agentlab.views.theme import ERROR_COLOUR, KIND_COLOURS, PART_COLOURS
 
 MOST_ROWS = 12
 MOST_IMPORTED = 30
-RERUN = "<small>This is a still view. Run the cell to step through it.</small>"
+LIVE = "A live debugger: type a request, and run the agent one part at a time."
 
 
 def listed(runs: Sequence[Run]) -> Sequence[Run]:
@@ -21,13 +24,14 @@ def listed(runs: Sequence[Run]) -> Sequence[Run]:
     return runs[:MOST_IMPORTED] if runs and runs[0].imported else runs
 
 
-def still_views(runs: Sequence[Run]) -> str:
+def still_views(runs: Sequence[Run], title: str = "", hint: str = "") -> Markup:
     hidden = len(runs) - len(listed(runs))
-    rest = f"<div>{narration.count(hidden, 'later request')} not listed.</div>" if hidden else ""
-    return "".join(map(still_view, listed(runs))) + rest
+    rest = hidden and narration.count(hidden, "later request")
+    views = list(map(still_view, listed(runs))) or [card(LIVE)]
+    return render(__file__, "static_views.html", views=views, rest=rest, title=title, hint=hint)
 
 
-def still_view(run: Run) -> str:
+def still_view(run: Run) -> Markup:
     rows = list(enumerate(run.steps, 1))
     if len(rows) > MOST_ROWS:
         del rows[MOST_ROWS // 2 : -MOST_ROWS // 2]
@@ -36,15 +40,17 @@ def still_view(run: Run) -> str:
     lines = [line for number, step in rows for line in _lines(number, step, widest)]
     hidden = len(run.steps) - len(rows)
     ending = quoted(run.answer or (run.stop and run.stop.detail) or "", 600)
-    return card(
-        f"<div><b>Request:</b> {escape(quoted(run.request, 400))}</div>"
-        f"<div><b>Model:</b> {escape(run.sources)}</div><div>{escape(run.fork or '')}</div>"
-        + "".join(f"<div>{escape(note)}</div>" for note in (run.notices if run.imported else ()))
-        + table(head, lines, "margin:6px 0;table-layout:auto;font-size:13px")
-        + (f"<div>{narration.count(hidden, 'middle step')} not listed.</div>" if hidden else "")
-        + f"<div><b>{escape(narration.outcome(run))}.</b> {escape(ending)}</div>",
-        _colour(run),
+    body = render(
+        __file__,
+        "static_view.html",
+        run=run,
+        request=quoted(run.request, 400),
+        table=table(head, lines, "margin:6px 0;table-layout:auto;font-size:13px"),
+        hidden=hidden and narration.count(hidden, "middle step"),
+        outcome=narration.outcome(run),
+        ending=ending,
     )
+    return card(body, _colour(run))
 
 
 def _colour(run: Run) -> str:
@@ -54,12 +60,12 @@ def _colour(run: Run) -> str:
 
 
 def _lines(number: int, step: Step, widest: int) -> list[list[object]]:
-    bar = "".join(
-        f'<span title="{kind}" style="display:inline-block;height:10px;'
-        f'width:{max(1, 110 * tokens // widest)}px;background-color:{KIND_COLOURS[kind]}"></span>'
+    pieces = [
+        (kind, max(1, 110 * tokens // widest), KIND_COLOURS[kind])
         for kind, tokens in tokens_by_kind(step.context).items()
         if tokens
-    )
+    ]
+    bar = render(__file__, "token_bar.html", pieces=pieces, total=f"{step.context.tokens:,}")
     decision = step.decision
     pairs = [] if decision.calls else [(quoted(step.reply.text), quoted(decision.error or ""))]
     if decision.answer is not None:
@@ -74,7 +80,7 @@ def _lines(number: int, step: Step, widest: int) -> list[list[object]]:
         what = f"child run{where}: {quoted(child.request, 80)}"
         size = f"{about}{child.usage.total_tokens:,} tokens"
         pairs.append((what, f"{narration.outcome(child)}, {size}."))
-    lead = (number, Cell(Html(f"{bar} {step.context.tokens:,}"), "white-space:nowrap"))
+    lead = (number, Cell(bar, "white-space:nowrap"))
     style = CODE if decision.calls else ""
     return [
         [*(("", "") if position else lead), Cell(said, style), result]

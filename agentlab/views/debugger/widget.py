@@ -16,10 +16,10 @@ from agentlab.views.conversation import as_conversations
 from agentlab.views.debugger import assets
 from agentlab.views.debugger.data import as_json, check_size, stepper_data
 from agentlab.views.debugger.session import Session
-from agentlab.views.debugger.static_view import RERUN, listed, still_views
-from agentlab.views.output import Bundle, card, escape, still_forms, widget_bundle
+from agentlab.views.debugger.static_view import LIVE, listed, still_views
+from agentlab.views.output import Bundle, still_forms, widget_bundle
 
-LIVE = "A live debugger: type a request, and run the agent one part at a time."
+RERUN = "This is a still view. Run the cell to step through it."
 _debuggers: WeakSet["Debugger"] = WeakSet()
 
 
@@ -90,10 +90,8 @@ class Debugger(anywidget.AnyWidget):
         return list({id(run): run for version in versions for run in version.runs}.values())
 
     def _still(self) -> str:
-        which = (
-            f"<div>Conversation {escape(self._titles[self._chosen])}</div>" if self._titles else ""
-        )
-        return which + (still_views(self._every_run()) or card(LIVE, "#999999")) + RERUN
+        title = self._titles[self._chosen] if self._titles else ""
+        return still_views(self._every_run(), title, RERUN)
 
     def __repr__(self) -> str:
         return without_keys("\n\n".join(map(repr, listed(self._every_run()))) or LIVE)

@@ -1,7 +1,6 @@
 """A cell that a browser cannot run gets one sentence, and the cells after it still run."""
 
 import ast
-import html
 import sys
 import traceback
 from typing import Any
@@ -58,11 +57,10 @@ def names_set_by(node: ast.AST) -> list[str]:
 
 
 def say(reason: str) -> None:
-    from agentlab.views.output import card
+    from agentlab.views.picture import card, render
 
-    link = f'<a href="{html.escape(BINDER)}" target="_blank" rel="noopener">run it on Binder</a>'
     forms = {
-        "text/html": card(f"{html.escape(reason)}, so skip it here or {link}.", "#999999"),
+        "text/html": str(card(render(__file__, "skipped.html", reason=reason, binder=BINDER))),
         "text/plain": f"{reason}, so skip it here or run it on Binder: {BINDER}",
     }
     display(forms, raw=True)
