@@ -12,6 +12,7 @@ import re
 import sys
 import tempfile
 import textwrap
+import tomllib
 from collections.abc import Callable
 from pathlib import Path
 
@@ -22,6 +23,7 @@ from nbformat import NotebookNode
 
 import fast_path
 import lesson_markup
+from agentlab.cli.updating.editions import stamp
 from agentlab.course.lessons import all_exercises
 from agentlab.models.providers import PROVIDERS
 from agentlab.views.output import drop_live_widgets
@@ -29,6 +31,7 @@ from diagrams import all_diagrams
 
 NOTEBOOKS = Path(__file__).resolve().parent.parent / "notebooks"
 SOURCES = sorted((NOTEBOOKS / "source").glob("*.py"))
+PROJECT = tomllib.loads((NOTEBOOKS.parent / "pyproject.toml").read_text("utf-8"))["project"]
 METADATA = {
     "kernelspec": {"name": "python3", "display_name": "Python 3 (ipykernel)", "language": "python"},
     "language_info": {"name": "python"},
@@ -65,7 +68,14 @@ def read_lesson(source: Path) -> NotebookNode:
     cells[0].source += fast_path.mark(source.stem)
     if following := next_lesson(source):
         cells[-1].source += f"\n\n**Next:** [{title(following)}]({following.stem}.ipynb)"
-    return nbformat.v4.new_notebook(cells=cells, metadata=METADATA)
+    lesson = nbformat.v4.new_notebook(cells=cells, metadata=METADATA)
+    return stamped(lesson, f"{source.stem}.ipynb")
+
+
+def stamped(notebook: NotebookNode, name: str) -> NotebookNode:
+    """With the marks by which a later edition tells a learner's work from the lesson's own."""
+    stamp(notebook, name, PROJECT["version"])
+    return notebook
 
 
 def mark_exercise(exercise_id: str, answer: NotebookNode | None, test: NotebookNode) -> None:
@@ -112,14 +122,14 @@ def for_learners(lesson: NotebookNode) -> NotebookNode:
     notebook = copy.deepcopy(lesson)
     for cell in notebook.cells:
         cell.source = SOLUTION.sub(stub, cell.source).rstrip()
-    return notebook
+    return stamped(notebook, lesson.metadata.agentlab.lesson)
 
 
 def for_solutions(lesson: NotebookNode) -> NotebookNode:
     notebook = copy.deepcopy(lesson)
     for cell in notebook.cells:
         cell.source = cell.source.replace("](images/", "](../images/")
-    return notebook
+    return stamped(notebook, f"solutions/{lesson.metadata.agentlab.lesson}")
 
 
 def execute(
@@ -128,6 +138,7 @@ def execute(
     """Run it in an empty folder, untouched by the author's own settings, as a newcomer would."""
     inherited = {name: value for name, value in os.environ.items() if "AGENTLAB_" not in name}
     environment = inherited | {"AGENTLAB_MODEL": "simulated"} | settings
+    metadata = copy.deepcopy(notebook.metadata)  # running adds this machine's Python version
     client = NotebookClient(
         notebook,
         record_timing=False,
@@ -138,7 +149,7 @@ def execute(
     )
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         client.execute(cwd=folder, env=environment)
-    notebook.metadata = nbformat.from_dict(METADATA)
+    notebook.metadata = metadata
     drop_live_widgets(notebook)
     return notebook
 

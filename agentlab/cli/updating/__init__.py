@@ -1,0 +1,1 @@
+"""Bring a learner's work into a new edition of the lessons. The web site runs this code too."""
