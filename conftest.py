@@ -6,6 +6,7 @@ import sys
 from functools import partialmethod
 from tempfile import TemporaryDirectory
 
+import pytest
 from hypothesis import settings
 from jupyter_client import KernelManager
 
@@ -16,6 +17,14 @@ os.environ.update(AGENTLAB_MODEL="simulated", AGENTLAB_STRICT="1")
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        sample = item.get_closest_marker("sample")
+        if sample and not any(lesson in item.callspec.id for lesson in sample.args):
+            item.add_marker(pytest.mark.nightly)
 
 
 def pytest_configure(config):

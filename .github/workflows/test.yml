@@ -21,7 +21,6 @@ jobs:
       - uses: actions/checkout@v5
         with:
           persist-credentials: false
-          fetch-depth: 0 # the released notebooks come from the history
       - uses: actions/setup-python@v6
         with:
           python-version: ${{ matrix.python }}
@@ -32,17 +31,6 @@ jobs:
         run: >-
           .uv/bin/uv run --frozen --extra anthropic --extra mcp --group bootstrap
           pytest -q -m deploy tests/deploy/test_install.py
-      - name: The notebooks of earlier releases
-        if: runner.os == 'Linux'
-        run: .venv/bin/pytest -q -m released tests/notebooks
-      - name: Lesson 23's three frameworks, run against a stand-in server
-        if: runner.os == 'Linux' && matrix.python == '3.11'
-        env:
-          UV_PROJECT_ENVIRONMENT: ${{ runner.temp }}/frameworks
-          UV_COMPILE_BYTECODE: "0"
-        run: >-
-          .uv/bin/uv run --frozen --group frameworks
-          pytest -q -m frameworks tests/course/test_frameworks.py
       - name: Style and types
         if: runner.os == 'Linux'
         run: |

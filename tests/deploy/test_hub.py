@@ -14,7 +14,7 @@ from traitlets.config import Config
 
 from helpers import ROOT
 
-pytestmark = pytest.mark.deploy
+pytestmark = [pytest.mark.deploy, pytest.mark.nightly]
 
 # A socket's path has a limit, so the last has as long a name as Linux allows.
 LEARNERS = [f"learner{number}" for number in range(9)] + ["learner9".ljust(32, "x")]

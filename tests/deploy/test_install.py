@@ -141,10 +141,12 @@ def test_a_wheel_holds_the_course_and_no_stray_files(source, tmp_path):
     assert_starts_the_whole_course(install(wheel), source)
 
 
+@pytest.mark.nightly
 def test_from_a_git_url(source):
     assert_starts_the_whole_course(install(f"git+{source.as_uri()}"), source)
 
 
+@pytest.mark.nightly
 def test_a_clone_that_was_moved_starts_with_no_network(source, tmp_path):
     settings = {name: value for name, value in os.environ.items() if "proxy" not in name.lower()}
     clone = shutil.copytree(source, tmp_path / "Downloads", ignore=shutil.ignore_patterns(".git"))
@@ -155,6 +157,7 @@ def test_a_clone_that_was_moved_starts_with_no_network(source, tmp_path):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="installs the folder for Linux")
+@pytest.mark.nightly
 def test_from_a_usb_stick_with_the_index_off(source, tmp_path):
     run(sys.executable, source / "scripts/usb.py", "linux", PYTHON, "stick")
     assert "--no-index --find-links stick " in Path("stick/INSTALL.txt").read_text("utf-8")
@@ -166,6 +169,7 @@ def test_from_a_usb_stick_with_the_index_off(source, tmp_path):
     assert_starts_the_whole_course(environment, source)
 
 
+@pytest.mark.nightly
 def test_a_usb_stick_for_windows_has_what_only_windows_needs(source):
     run(sys.executable, source / "scripts/usb.py", "windows", "3.13", "stick")
     assert names(Path("stick"), "pywinpty-*")

@@ -91,6 +91,7 @@ def marks(*options):
     return {row["student_id"]: float(row["score"]) for row in rows}, float(rows[0]["max_score"])
 
 
+@pytest.mark.nightly
 def test_every_lesson_gives_all_for_right_answers_and_nothing_for_none(tmp_path):
     generate(tmp_path, LESSONS)
     for lesson in LESSONS:

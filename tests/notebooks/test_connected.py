@@ -18,6 +18,7 @@ def shown(cell):
     return "\n".join(out.get("text") or out["data"]["text/plain"] for out in outputs)
 
 
+@pytest.mark.sample("00_", "16_")
 @pytest.mark.parametrize("state", ["up", "down"])
 @pytest.mark.parametrize("source", LESSONS, ids=lambda path: path.stem)
 def test_it_runs_to_the_end_and_still_shows_its_recordings(source, state, server):

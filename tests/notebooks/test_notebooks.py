@@ -66,6 +66,7 @@ def test_every_solution_cell_ran_and_every_check_was_right(source):
     assert WIDGET_TYPE not in text and '"stderr"' not in text
 
 
+@pytest.mark.slow
 @each_lesson
 def test_an_untouched_notebook_runs_to_the_end(source):
     text = built(f"{source.stem}.ipynb")
@@ -86,6 +87,7 @@ def test_links_lead_somewhere_and_pictures_have_alt_text(source, folder):
 
 
 @pytest.mark.slow
+@pytest.mark.sample("06_", "12_")
 @pytest.mark.parametrize("source", WRITING_FILES, ids=lambda path: path.stem)
 def test_a_second_run_in_the_same_folder_gives_the_same_outputs(source):
     solution = nbformat.reads(built(f"solutions/{source.stem}.ipynb"), 4)

@@ -42,6 +42,7 @@ def run_all(context, site, path):
     return texts, needs
 
 
+@pytest.mark.sample("00_", "10_", "22_")
 @pytest.mark.parametrize("name", [n for n in NAMES if (ROOT / "notebooks/solutions" / n).exists()])
 def test_a_worked_lesson_gives_what_it_gives_on_a_computer(context, site, name):
     texts, needs = run_all(context, site, f"solutions/{name}")
@@ -51,6 +52,7 @@ def test_a_worked_lesson_gives_what_it_gives_on_a_computer(context, site, name):
             assert texts[number] == text_of(cell["outputs"]), f"cell {number}"
 
 
+@pytest.mark.sample("20_")
 @pytest.mark.parametrize("name", [name for name in NAMES if saved_cells(name)])
 def test_a_learners_notebook_runs_untouched(context, site, site_folder, name):
     offered = site_folder / "run" / "files" / name
@@ -60,6 +62,7 @@ def test_a_learners_notebook_runs_untouched(context, site, site_folder, name):
     assert not [text for text in texts.values() if text.startswith("\u2713")]
 
 
+@pytest.mark.nightly
 def test_the_coding_agents_recording_replays_without_its_table(context, site):
     """The cell that does this needs pandas, but the recording depends on how scripts run here."""
     lesson = Lesson(context, site, "solutions/22_coding_agent.ipynb")

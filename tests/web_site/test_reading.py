@@ -34,6 +34,7 @@ def visit(browser, site):
     assert not problems
 
 
+@pytest.mark.sample("index", "00_", "17_")
 @pytest.mark.parametrize("name", PAGES)
 def test_a_page_fits_a_phone_and_its_steppers_step(visit, name):
     page = visit(name, **PHONE)

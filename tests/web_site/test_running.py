@@ -136,6 +136,7 @@ def test_stop_in_the_debugger_ends_an_endless_tool(lesson):
     assert lesson.run_code("kept") == "7"
 
 
+@pytest.mark.nightly
 def test_a_loop_that_will_not_stop_is_offered_a_restart(context, site):
     lesson = Lesson(context, site, "glossary.ipynb")
     lesson.start_code("import itertools\nprint('begun')\nsum(itertools.repeat(0))")
@@ -252,6 +253,7 @@ Path(".env").write_text("OPENAI_API_KEY=secret")
         assert row.startswith("Asha,") and marks["00-messages"] == "right"
 
 
+@pytest.mark.nightly
 def test_a_question_outlasts_the_browsers_patience(lesson):
     lesson.start_code("input('Well? ')")
     lesson.page.locator(INPUT).fill("half a")
@@ -267,6 +269,7 @@ def test_a_question_outlasts_the_browsers_patience(lesson):
     assert text_of(lesson.finish()).endswith("'half a reply'")
 
 
+@pytest.mark.nightly
 def test_a_lesson_in_two_tabs_keeps_the_work_of_both(context, site):
     first, second = Lesson(context, site, FIRST), Lesson(context, site, FIRST)
     has = "(text) => jupyterapp.shell.currentWidget.context.model.toString().includes(text)"
@@ -278,6 +281,7 @@ def test_a_lesson_in_two_tabs_keeps_the_work_of_both(context, site):
     assert not any(each.page.locator(".jp-Dialog").count() for each in (first, second))
 
 
+@pytest.mark.nightly
 def test_on_a_phone_the_notebook_and_the_download_are_in_sight(context, site):
     page = context.new_page()
     page.set_viewport_size({"width": 390, "height": 800})
