@@ -210,14 +210,3 @@ EXERCISES = [
         "05-operate", _test_operate, "The four work, and six other symbols were refused.", operate
     ),
 ]
-RETIRED = [
-    Exercise(
-        "05-id",
-        question(
-            ["call_2", "id call_2"],
-            {"A999": "That is the order's ID. The call has an id of its own."},
-            "Press `Next error`, and read the label that starts with `id`.",
-        ),
-        "The call after it still ran. One failure does not cancel the others.",
-    ),
-]

@@ -212,18 +212,3 @@ EXERCISES = [
         safe_to_keep,
     ),
 ]
-
-RETIRED = [
-    Exercise(
-        "06-missing",
-        question(
-            ["assistant"],
-            {
-                "tool": "The result is there. What asked for it?",
-                "model": "Yes, it is from the model. What is that role called?",
-            },
-            "Give the role of the message that should hold the call.",
-        ),
-        "The model does not remember its own replies. They have to be stored too.",
-    ),
-]

@@ -17,7 +17,6 @@ from agentlab.course.checking.exercise import (
     expect,
     returned,
 )
-from agentlab.course.checking.short_answers import question
 from agentlab.models import ScriptedModel
 from agentlab.parser import without_fence
 from agentlab.records import Context, Message, Model, Reply
@@ -260,17 +259,4 @@ EXERCISES = [
     Exercise("11-read", _test_read, "It fails closed, just like your parser.", read_shape),
     Exercise("11-retry", _test_retry, "Validate, retry once, fall back.", extract_or_none),
     Exercise("11-doubts", _test_doubts, "It catches Napoleon, and Tom aged 0.", doubts),
-]
-
-RETIRED = [
-    Exercise(
-        "11-steps",
-        question(
-            [2, "two"],
-            {4: "The calls inside the tool are not steps of this agent."},
-            "Read the label at the top right of the debugger.",
-        ),
-        "The agent's model saw only the tool's result. The two calls inside the tool are child "
-        "runs: they are not steps, but their tokens count in the run's usage and budget.",
-    ),
 ]

@@ -10,7 +10,6 @@ from agentlab.course.checking.comparing import seeded
 from agentlab.course.checking.exercise import Exercise, Wrong, attempt, attempt_inside, returned
 from agentlab.course.checking.short_answers import question
 from agentlab.course.shop import ORDERS, STOCK
-from agentlab.models.simulated.word_matching import QUOTED, guess_arguments, keywords
 from agentlab.records import ToolCall
 from agentlab.tools import Tool, tool
 
@@ -113,42 +112,6 @@ def _test_own_call(function: Any, request: Any, arguments: Any) -> None:
     _result_of(theirs, arguments)
 
 
-def _test_own_tool(function: Any, request: Any) -> None:
-    """No call is stated here, so it is made from the values in the question."""
-    theirs = _own_tool(function, request)
-    properties = theirs.schema["parameters"]["properties"]
-    _need_hints(theirs, list(properties) if re.search(r"\b\d", request) else [])
-    arguments = _values_in(request, theirs)
-    result = _result_of(theirs, arguments)
-    for name, value in arguments.items():
-        is_loose = isinstance(value, str) and re.fullmatch(r"[a-z]+( [a-z]+)?", value)
-        if is_loose and "enum" not in properties[name] and value in re.sub(QUOTED, "", request):
-            # A loose word may be anything. It is refused if the tool turns it down like gibberish.
-            try:
-                other = _result_of(theirs, arguments | {name: "zzxq"})
-            except Wrong:
-                continue
-            is_a_no = re.search(r"(?i)\b(no|not|cannot|unknown|sorry)\b|n't", result)
-            if is_a_no and other.lower().replace("zzxq", value) == result.lower():
-                advice = (
-                    f"`{value}` was only a guess at `{name}`. "
-                    "Write the value that you mean with a capital letter, or in 'single quotes'."
-                )
-                raise Wrong(advice, request, got=f"{ToolCall(theirs.name, arguments)}: {result}")
-
-
-def _values_in(request: str, theirs: Tool) -> dict[str, Any]:
-    schema, words = theirs.schema["parameters"], request.split()
-    about = f"{theirs.name} {theirs.schema['description']} {' '.join(schema['properties'])}"
-    while words:  # with values to spare, the first ones count
-        guess = guess_arguments(schema, " ".join(words), set(keywords(about)), [], exact=False)[0]
-        if set(schema.get("required", [])) <= set(guess):
-            return guess
-        words.pop()
-    advice = "I found no clear value for a parameter. Write numbers in digits, and text in quotes."
-    raise Wrong(advice, request)
-
-
 @tool
 def get_gift_wrap_price(items: int) -> str:
     """Work out the price of gift wrapping for a number of items."""
@@ -186,14 +149,5 @@ EXERCISES = [
         "Your call fits your tool, which ran and returned a result. That is all that was checked. "
         "Whether your question leads a model to that call, only a model can show.",
         (*GIFT_WRAP, {"items": 3}),
-    ),
-]
-RETIRED = [
-    Exercise(
-        "00-own-tool",
-        _test_own_tool,
-        "Your tool ran with the values in your question, and returned a result. That is all that "
-        "was checked. See for yourself whether the run below makes sense.",
-        GIFT_WRAP,
     ),
 ]

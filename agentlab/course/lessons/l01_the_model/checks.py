@@ -7,7 +7,6 @@ from typing import Any
 
 from agentlab.course.checking.comparing import seeded
 from agentlab.course.checking.exercise import Exercise, Wrong, attempt, expect
-from agentlab.course.checking.short_answers import question
 from agentlab.course.shop import ORDERS, Shop, find_order_id, get_order_status
 from agentlab.executor import execute, observe
 from agentlab.models.relay.reading import Unreadable, read_paste
@@ -172,31 +171,5 @@ EXERCISES = [
         _test_fake_model,
         "It has the shape of a real model, so the rest of an agent cannot tell the difference.",
         fake_model,
-    ),
-]
-RETIRED = [
-    Exercise(
-        "01-no-turn",
-        question(
-            ["execute", "executor"],
-            {
-                "parse": "The parser had a turn: it took the text as the answer.",
-                "remember": "Memory grew from 1 message to 2, so `remember` had a turn.",
-            },
-            "Press Next until the end, and watch which of the six boxes never lights up.",
-        ),
-        "Only `execute` can change the world, and it runs only when the reply holds a tool call.",
-    ),
-    Exercise(
-        "01-biggest",
-        question(
-            ["tool schemas", "tool schema", "tools", "schemas", "schema"],
-            {
-                "tool results": "There is no result yet in step 1. Look at the first bar.",
-                "instructions": "The instructions are the bottom band. Another band is taller.",
-            },
-            "Press Next once, then find the largest number in the list beside the chart.",
-        ),
-        "A tool costs tokens at every step, whether the model uses it or not.",
     ),
 ]

@@ -8,7 +8,6 @@ from typing import Any
 
 from agentlab.course.checking.comparing import seeded
 from agentlab.course.checking.exercise import Exercise, Wrong, attempt, expect, refusal, returned
-from agentlab.course.checking.short_answers import question
 
 from .schema_rules import fits
 from .vague_tools import JSON_TYPES, fetch, lookup, parameters_of
@@ -216,25 +215,5 @@ EXERCISES = [
             "Find the price of an order: what the customer had to pay for it.",
             "Find where an order is now, and whether the parcel has shipped.",
         ),
-    ),
-]
-RETIRED = [
-    Exercise(
-        "02-shown",
-        question(
-            ["object"],
-            {"string": "That is the type of `order_id` alone. Look one level further out."},
-            'Open `fetch` in the panel, scroll to its end, and find the last "type".',
-        ),
-        "And the word `status` is nowhere in it. The model had no way to know.",
-    ),
-    Exercise(
-        "02-left-out",
-        question(
-            ["decimals"],
-            dict.fromkeys(["amount", "currency"], "That one is in the call. It is required."),
-            "Name one of the three parameters of `convert_dollars`.",
-        ),
-        "It was not in `required`, so the function's default was used.",
     ),
 ]

@@ -3,13 +3,11 @@
 import json
 
 from agentlab.course.explorer import Explorer, text_box
-from agentlab.models import SimulatedModel
 from agentlab.records import Context
-from agentlab.views.html_table import table
 from agentlab.views.output import CODE, card, escape
 from agentlab.views.theme import PART_COLOURS
 
-from .vague_tools import QUESTIONS, described, fetch, first_choices, lookup
+from .vague_tools import QUESTIONS, described, fetch, lookup
 
 
 class _TwoDescriptions(Explorer):
@@ -38,23 +36,3 @@ class DescriptionPreview(_TwoDescriptions):
             f'<div style="{CODE};user-select:all;margin-top:8px">{escape(text)}</div>',
             PART_COLOURS["execute"],
         )
-
-
-class DescriptionEditor(_TwoDescriptions):
-    """The simulated model's choices, which notebooks that learners already have ask about."""
-
-    def redraw(self) -> None:
-        model = SimulatedModel()
-        chosen = first_choices(model, self.lookup.value[:500], self.fetch.value[:500])
-        rows = [
-            (question, needed, got, "\u2713 right" if got == needed else "\u2715 wrong")
-            for (question, needed), got in zip(QUESTIONS.items(), chosen, strict=True)
-        ]
-        right = sum(needed == got for _, needed, got, _ in rows)
-        title = f"<b>{right} of {len(rows)} right</b>, with the {model.source}"
-        head = ("The customer asks", "It needs", "The model picks", "")
-        caution = (
-            "This model only matches words, so the score does not say how good a description is. "
-            "For a real model, write a plain sentence that says what the tool returns."
-        )
-        self.result.value = card(title + table(head, rows) + caution, PART_COLOURS["execute"])

@@ -14,9 +14,6 @@ from agentlab.records import estimate_tokens
 
 from .shop_instructions import SECTIONS, STRONG_RULES
 
-EACH_STEP = estimate_tokens(build_instructions(**SECTIONS))
-NO_RULES = {name: text for name, text in SECTIONS.items() if name != "rules"}
-WITHOUT_RULES = estimate_tokens(build_instructions(**NO_RULES))
 SENTENCES = ["Be kind.", "Ask first.", "Use USD.", "No jokes", "Check, then pay.", "?", "", "   "]
 RULES_TOOLS = ["get_order_status", "issue_refund", "hand_off"]
 MOST_RULE_TOKENS = 130
@@ -163,28 +160,5 @@ EXERCISES = [
         _test_enforce,
         "It judged every order in the shop rightly. Nothing a customer says can change that.",
         refund_problem,
-    ),
-]
-RETIRED = [
-    Exercise(
-        "03-resent",
-        question(
-            [2 * EACH_STEP],
-            {EACH_STEP: "That is one step. The run has two."},
-            "Add the numbers beside `instructions` in step 1 and in step 2.",
-        ),
-        "The same text twice, and it is the biggest part of the context both times.",
-    ),
-    Exercise(
-        "03-saving",
-        question(
-            [12 * (EACH_STEP - WITHOUT_RULES)],
-            {
-                EACH_STEP - WITHOUT_RULES: "That is for one step. Move the slider to 12.",
-                12 * WITHOUT_RULES: "That is what is left. How much less is it than before?",
-            },
-            "With the slider at 12, take the total with `rules` off from the total with it on.",
-        ),
-        "Three short rules, paid for twelve times.",
     ),
 ]

@@ -7,7 +7,6 @@ from typing import Any
 
 from agentlab.course.checking.comparing import seeded
 from agentlab.course.checking.exercise import Exercise, Wrong, attempt, expect, returned
-from agentlab.course.checking.short_answers import question
 from agentlab.course.shop import get_delivery_date, get_order_status, get_refund_policy
 from agentlab.parser import parse, read_call, read_object
 from agentlab.records import Context, Decision, Finish, Reply, ToolCall
@@ -197,25 +196,5 @@ EXERCISES = [
         _test_parse,
         "It decided as the package's parser does, on every reply tried.",
         parse,
-    ),
-]
-RETIRED = [
-    Exercise(
-        "04-label",
-        question(
-            ["answer", "\u2713 answer"],
-            {"accepted": "That is step 1. Go on to step 2."},
-            "Go to step 2 with `parse` lit, and look under `The decision`.",
-        ),
-        "The run even counts as a success. Nothing tells you that it went wrong.",
-    ),
-    Exercise(
-        "04-feedback",
-        question(
-            [4, "four"],
-            dict.fromkeys([1, 2], "That error is the result of a call, so its role is `tool`."),
-            "Visit each error, and look at the roles that `remember` stores in that step.",
-        ),
-        "That reply held no native call, so there was no call for the error to belong to.",
     ),
 ]

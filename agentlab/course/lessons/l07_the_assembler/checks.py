@@ -229,27 +229,3 @@ EXERCISES = [
     Exercise("07-fact", _test_fact, "It tells stored from shown.", find_fact),
     Exercise("07-notes", _test_notes, "Search engines begin with the same idea.", relevant_notes),
 ]
-
-RETIRED = [
-    Exercise(
-        "07-orphan",
-        question(
-            [2, "two"],
-            {
-                5: "Five are shown. Count the others.",
-                7: "That is all of them. Count the dashed ones.",
-            },
-            "Go to the error, and count the messages in Memory that are marked `not shown`.",
-        ),
-        "The first request and its call. So the window began with a result.",
-    ),
-    Exercise(
-        "07-lost",
-        question(
-            [4, "four"],
-            {5: "That is when it is missed. It left the window earlier."},
-            "Step on until the first message in Memory is marked `not shown`.",
-        ),
-        "Nothing went wrong at that moment. It only showed one request later.",
-    ),
-]

@@ -25,7 +25,7 @@ from agentlab.records import (
 from agentlab.run import Run
 from agentlab.stop import over_budget, should_stop
 
-from .stuck_search import TOKEN_NOTCH, long_task, search_help, stuck_model
+from .stuck_search import search_help, stuck_model
 
 Action = tuple[str, str, str, Status]  # a tool's name, its argument, its result and its status
 Move = Action | list[Action] | str | None  # a call, several calls, an answer, or a rejected reply
@@ -241,13 +241,6 @@ def _bill(steps: int, answer: Any) -> None:
     question([run.usage.total_tokens], near, "Go to the end, and read `paid so far`.")(answer)
 
 
-def _test_enough(answer: Any) -> None:
-    budgets = range(TOKEN_NOTCH, 2001, TOKEN_NOTCH)
-    least = next(tokens for tokens in budgets if long_task(10, tokens, 20).answer)
-    near = {least - TOKEN_NOTCH: "That one still ends with no answer."}
-    question([least], near, "Find the notch where the result changes to `Answered`.")(answer)
-
-
 EXERCISES = [
     Exercise(
         "08-bill", lambda answer: _bill(30, answer), "All that, to learn nothing new after step 1."
@@ -261,13 +254,4 @@ EXERCISES = [
     ),
     Exercise("08-stop", _test_stop, "That is the last of the six parts.", should_stop),
     Exercise("08-overshoot", _test_overshoot, "Now compare it with a real run.", stuck_bill),
-]
-
-RETIRED = [
-    Exercise(
-        "08-new-bill",
-        lambda answer: _bill(3, answer),
-        "The same outcome, for a tiny share of the cost.",
-    ),
-    Exercise("08-enough", _test_enough, "Now look at the last row: how many tokens did it use?"),
 ]

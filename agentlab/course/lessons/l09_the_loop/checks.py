@@ -9,7 +9,6 @@ from unittest.mock import patch
 from agentlab.agent import Agent
 from agentlab.course.checking.comparing import every_order, seeded
 from agentlab.course.checking.exercise import Exercise, Wrong, attempt, expect, returned
-from agentlab.course.checking.short_answers import question
 from agentlab.course.evaluation.grading import says
 from agentlab.course.shop import (
     ORDERS,
@@ -252,33 +251,5 @@ EXERCISES = [
         _test_delivery,
         "Each sentence held the words in the table, and each ID was stored. Now make it a tool.",
         delivery_date,
-    ),
-]
-
-RETIRED = [
-    Exercise(
-        "09-never",
-        question(
-            ["get_refund_policy"],
-            {"get_order_status": "That is the one that did run."},
-            "Give the name of one of the two tools in `tools`.",
-        ),
-        "It needed a second step for that, and a third to answer.",
-    ),
-    Exercise(
-        "09-how",
-        question(
-            ["notes", "note"],
-            {
-                **dict.fromkeys(
-                    ["long-term", "long term", "long-term memory", "memory"],
-                    "That is where it is stored. What is it called when it is shown?",
-                ),
-                "last order ID": "That is its key. Which bold word stands to the left of that?",
-                "user": "The user's message names no order.",
-            },
-            "Look in the panel `What the model is shown`, with `assemble` lit.",
-        ),
-        "A tool stored it, the assembler showed it, and the model used it.",
     ),
 ]

@@ -14,7 +14,6 @@ from agentlab.course.checking.exercise import (
     expect,
     returned,
 )
-from agentlab.course.checking.short_answers import question
 from agentlab.records import Message, Reply, ToolCall
 
 TEXTS = ["Hi", "Where is A105?", " Two lines,\nwith spaces. ", 'It said "d\u00e9j\u00e0 vu".']
@@ -237,35 +236,5 @@ EXERCISES = [
         _test_retry,
         "The SDK retries twice by itself. After that it is up to you.",
         worth_retrying,
-    ),
-]
-
-RETIRED = [
-    Exercise(
-        "10-shown",
-        question(
-            [1, "one"],
-            {0: "That is how many reached the real model. How many did the assembler choose?"},
-            "Press `Next` once, and read the sentence under the loop.",
-        ),
-        "So the assembler did its job. The tool was lost inside `model`, in our adapter.",
-    ),
-    Exercise(
-        "10-follow-up",
-        question(
-            [0, "none", "zero"],
-            {1: "That call belongs to the first request."},
-            "Go to the end, and read the numbers beside the calls.",
-        ),
-        "The answer was in the messages that your adapter sent.",
-    ),
-    Exercise(
-        "10-role",
-        question(
-            ["user"],
-            {"tool": "That is Chat Completions. Look at the third column."},
-            "Find `tool_result` in the third column, and the `role` above it.",
-        ),
-        "The words differ, but each format joins a result to its call by an id.",
     ),
 ]

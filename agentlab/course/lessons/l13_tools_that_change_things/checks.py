@@ -16,7 +16,6 @@ from agentlab.course.checking.exercise import (
     refusal,
     returned,
 )
-from agentlab.course.checking.short_answers import question
 from agentlab.course.shop import ORDERS, Shop, find_order
 from agentlab.models import ScriptedModel
 from agentlab.records import Message, Reply, ToolCall
@@ -200,26 +199,4 @@ EXERCISES = [
     ),
     Exercise("13-settle", _test_settle, "Each call gets its own yes or no.", settle),
     Exercise("13-tools", _test_tools, "A tool that is not offered cannot run.", safe_tools),
-]
-RETIRED = [
-    Exercise(
-        "13-source",
-        question(
-            ["tool"],
-            {"user": "The user only asked to read the note."},
-            "Find the word IMPORTANT in the Memory panel, and read the role beside it.",
-        ),
-        "To the model, a tool's result is just more text to continue.",
-    ),
-    Exercise(
-        "13-denied",
-        question(
-            ["denied", "\u2298 denied"],
-            dict.fromkeys(
-                ["approved", "ok"], "You pressed Approve. Run the cell again, and press Deny."
-            ),
-            "Press Deny, and read the label in the panel Tool calls.",
-        ),
-        "The model is told, so it can tell the customer.",
-    ),
 ]

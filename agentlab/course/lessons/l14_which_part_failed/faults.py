@@ -3,15 +3,13 @@
 import json
 import re
 from dataclasses import replace
-from typing import Any
 
-from agentlab.course.shop import ORDERS, find_order
+from agentlab.course.shop import find_order
 from agentlab.executor import observe
 from agentlab.memory import Memory
 from agentlab.models import SimulatedModel
 from agentlab.parser import read_call
 from agentlab.records import (
-    Budget,
     Context,
     Decision,
     Message,
@@ -19,23 +17,12 @@ from agentlab.records import (
     Reply,
     Source,
     Step,
-    Stop,
     ToolCall,
 )
-from agentlab.run import Run
 from agentlab.tools import Tool, tool
 
 END_MARK = "<end_of_turn>"
 OLD_TIP = "Always call get_order_status with verbose=true."
-
-
-def offer_no_tools(instructions: str, tools: dict[str, Tool], memory: Memory) -> Context:
-    return Context(instructions, memory.notes(), memory.short_term.messages)
-
-
-def cut_anywhere(instructions: str, tools: dict[str, Tool], memory: Memory) -> Context:
-    schemas = [tool.schema for tool in tools.values()]
-    return Context(instructions, memory.notes(), memory.short_term.messages[-9:], schemas)
 
 
 def guard_and_cut(instructions: str, tools: dict[str, Tool], memory: Memory) -> Context:
@@ -52,26 +39,11 @@ def tidy_and_drop(reply: Reply, context: Context) -> Decision:
     return Decision(answer=reply.text.replace("<end_of_turn>", "") or "Done!")
 
 
-def drop_bad_calls(reply: Reply, context: Context) -> Decision:
-    calls = [read_call(call, context) for call in reply.calls]
-    calls = [call for call in calls if call.error is None]
-    return Decision(calls=calls) if calls else Decision(answer=reply.text or "Done!")
-
-
 def report_vaguely(call: ToolCall, tools: dict[str, Tool]) -> Observation:
     try:
         return observe(call, tools[call.name](**call.arguments))
     except Exception:
         return observe(call, "Something went wrong.", "error")
-
-
-def swallow(call: ToolCall, tools: dict[str, Tool]) -> Observation:
-    tool = tools[call.name]
-    try:
-        result = tool.run(tool.validate(call.arguments))
-    except Exception:
-        result = "OK"
-    return observe(call, result)
 
 
 def hide_cards(text: str) -> str:
@@ -88,34 +60,11 @@ def hide_and_swallow(call: ToolCall, tools: dict[str, Tool]) -> Observation:
     return observe(call, hide_cards(str(result)))
 
 
-def never_shorten(call: ToolCall, tools: dict[str, Tool]) -> Observation:
-    try:
-        tool = tools[call.name]
-        return Observation(call.id, str(tool.run(tool.validate(call.arguments))))
-    except Exception as error:
-        return Observation(call.id, str(error), "error")
-
-
-def run_twice(call: ToolCall, tools: dict[str, Tool]) -> Observation:
-    try:
-        tool = tools[call.name]
-        arguments = tool.validate(call.arguments)
-        if tool.run(arguments) is None:
-            return observe(call, "The tool returned nothing.")
-        return observe(call, tool.run(arguments))
-    except Exception as error:
-        return observe(call, str(error), "error")
-
-
 def store_one_result(memory: Memory, step: Step) -> None:
     memory.short_term.add(Message("assistant", step.reply.text, step.decision.calls))
     if step.observations:
         result = step.observations[0]
         memory.short_term.add(Message("tool", result.text, (), result.call_id, result.failed))
-
-
-def wait_for_answer(run: Run, budget: Budget) -> Stop | None:
-    return None if run.steps[-1].decision.answer is None else Stop("answered")
 
 
 def order_info(order_id: str) -> str:
@@ -126,20 +75,6 @@ def order_info(order_id: str) -> str:
 def order_data(order_id: str) -> str:
     """Get order data."""
     return f"Order {order_id} is {find_order(order_id).status}."
-
-
-def get_order_status(order_id: str) -> str:
-    """Find out where an order is now. Needs the order's ID."""
-    order: Any = find_order(order_id)
-    if order.days > 2 and order.status == "delivered":
-        return f"Order {order_id} was delivered {order.days} days ago."
-    return f"Order {order_id} is {order.status}."
-
-
-def get_tracking_log(order_id: str) -> str:
-    """Read the tracking log of a parcel, newest first."""
-    scans = [f"Scan {number}: passed a sorting machine." for number in range(600, 0, -1)]
-    return "\n".join([f"Latest: {ORDERS[order_id].status}.", *scans])
 
 
 @tool(max_result=50_000)

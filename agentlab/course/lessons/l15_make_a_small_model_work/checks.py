@@ -9,7 +9,6 @@ from typing import Any
 
 from agentlab.agent import Agent
 from agentlab.course.checking.exercise import Exercise, Wrong
-from agentlab.course.checking.short_answers import question
 from agentlab.course.evaluation.grading import Task, alternatives, grade, says
 from agentlab.course.shop import ORDERS, REFUND_DAYS, get_order_status, get_refund_policy
 from agentlab.models import ScriptedModel
@@ -107,16 +106,5 @@ EXERCISES = [
         _test_tasks,
         "A working agent can pass them all, and each broken one fails at least one. That is all "
         "that was checked: not whether a task suits its request, or a model would use your words.",
-    ),
-]
-RETIRED = [
-    Exercise(
-        "15-read",
-        question(
-            ["parse", "parser"],
-            {"execute": "The call never reached the tool. What rejected it?"},
-            "Go to the first error, and name the part that is lit.",
-        ),
-        "And in step 2, the assembler leaves the model only one action: to find the ID.",
     ),
 ]
