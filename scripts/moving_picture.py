@@ -8,7 +8,7 @@ from PIL import Image
 
 from agentlab import Agent, Run, export_html
 from agentlab.course import large_model
-from agentlab.course.lessons.l00_start_here.moving_house import REQUEST, TOOLS
+from agentlab.course.lessons.l00_start_here import REQUEST, TOOLS
 from agentlab.views.narration import Frame, frames
 from lab import chromium
 

@@ -6,8 +6,10 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 import ipywidgets
+from markupsafe import Markup
 
 from agentlab.views.output import Bundle, widget_bundle
+from agentlab.views.picture import render
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -32,8 +34,8 @@ class Explorer(ipywidgets.VBox):
         return f"<{type(self).__name__}>"
 
     def _repr_mimebundle_(self, **options: object) -> Bundle:
-        note = "<small>This is a still view. Run the cell for the controls.</small>"
-        return widget_bundle(self.model_id, self.result.value + note, repr(self))
+        still = render(__file__, "explorer_still.html", result=Markup(self.result.value))
+        return widget_bundle(self.model_id, still, repr(self))
 
 
 def slider(label: str, value: int, low: int, high: int, step: int = 1) -> ipywidgets.IntSlider:
@@ -55,8 +57,8 @@ def text_box(label: str, value: str, rows: int) -> ipywidgets.Textarea:
     return ipywidgets.Textarea(value, description=label, rows=rows, style=LABEL, layout=layout)
 
 
-def image(figure: "Figure", description: str, width: int = 440) -> str:
+def image(figure: "Figure", description: str, width: int = 440) -> Markup:
     picture = io.BytesIO()
     figure.savefig(picture, format="png")
     data = base64.b64encode(picture.getvalue()).decode()
-    return f'<img src="data:image/png;base64,{data}" alt="{description}" width="{width}">'
+    return render(__file__, "explorer_image.html", data=data, description=description, width=width)

@@ -13,7 +13,7 @@
 # %%
 from agentlab import Agent, Model, connect, debug, tool
 from agentlab.course import check, large_model, try_real_model, yours_or_ours
-from agentlab.course.lessons.l00_start_here.moving_house import REQUEST, TOOLS
+from agentlab.course.lessons.l00_start_here import REQUEST, TOOLS
 
 agent = Agent(
     model=large_model("00-moving"),

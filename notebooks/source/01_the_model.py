@@ -10,6 +10,7 @@
 # %%
 from agentlab import Agent, Context, Message, Model, Reply, ToolCall, connect, debug, tool
 from agentlab.course import check, large_model, try_real_model, yours_or_ours
+from agentlab.course.lessons.l01_the_model import YOUR_TURN, CostExplorer
 from agentlab.course.shop import get_order_status
 from agentlab.models import ScriptedModel
 
@@ -231,8 +232,6 @@ model(Context(messages=messages, tools=[get_order_status.schema])).text
 # you. Here is one from the middle of a task. It is all that a model would know.
 
 # %%
-from agentlab.course.lessons.l01_the_model.role_play import YOUR_TURN
-
 print(YOUR_TURN)
 
 # %% [markdown]
@@ -479,8 +478,6 @@ try_real_model("01-refund", ask_for_a_refund)
 # reads 1,000 tokens, and each reply is 100.
 
 # %%
-from agentlab.course.lessons.l01_the_model.cost_explorer import CostExplorer
-
 CostExplorer()
 
 # %% [markdown]

@@ -10,6 +10,15 @@
 # %%
 from agentlab import Agent, Model, connect, debug
 from agentlab.course import check, large_model, try_real_model, yours_or_ours
+from agentlab.course.lessons.l02_tools import (
+    JSON_TYPES,
+    QUESTIONS,
+    DescriptionPreview,
+    adopt,
+    described,
+    first_choices,
+    parameters_of,
+)
 from agentlab.course.shop import find_order, get_order_status
 
 # %% [markdown]
@@ -123,8 +132,6 @@ check("02-schema", parameters)
 # its own name, docstring and parameters:
 
 # %%
-from agentlab.course.lessons.l02_tools.vague_tools import JSON_TYPES, parameters_of
-
 print(convert_dollars.__name__)
 print(convert_dollars.__doc__)
 for name, hint, has_default in parameters_of(convert_dollars):
@@ -197,8 +204,6 @@ check("02-table", make_table)
 # schemas in place of the package's.
 
 # %%
-from agentlab.course.lessons.l02_tools.vague_tools import adopt
-
 decorate = yours_or_ours("02-decorator", my_tool)
 table_of = yours_or_ours("02-table", make_table)
 
@@ -243,8 +248,6 @@ debug([first, second])
 # 3. **Overlapping**: copy one clear description into both boxes. What is left to choose by?
 
 # %%
-from agentlab.course.lessons.l02_tools.description_editor import DescriptionPreview
-
 DescriptionPreview()
 
 # %% [markdown]
@@ -288,8 +291,6 @@ check("02-descriptions", about_lookup, about_fetch)
 # the right tool at once? (If you have connected a model, change `connect("relay")` to `connect()`.)
 
 # %%
-from agentlab.course.lessons.l02_tools.vague_tools import described
-
 descriptions = yours_or_ours("02-descriptions", about_lookup, about_fetch)
 debug(Agent(model=connect("relay"), tools=described(*descriptions)))
 
@@ -304,10 +305,8 @@ debug(Agent(model=connect("relay"), tools=described(*descriptions)))
 # asked SmolLM2 the editor's four questions, first with the vague descriptions and then with clear
 # ones. If you have connected a model of your own, its choices appear underneath.
 
+
 # %%
-from agentlab.course.lessons.l02_tools.vague_tools import QUESTIONS, first_choices
-
-
 def compare_descriptions(model: Model) -> None:
     vague = first_choices(model, "Get order data.", "Get order details.")
     clear = first_choices(

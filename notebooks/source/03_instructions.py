@@ -11,6 +11,15 @@
 # %%
 from agentlab import Agent, Model, Run, compare, connect, debug, hand_off, tool
 from agentlab.course import check, large_model, real_model, try_real_model, yours_or_ours
+from agentlab.course.lessons.l03_instructions import (
+    SECTIONS,
+    STRONG_RULES,
+    TEST_REQUESTS,
+    WEAK_RULES,
+    InstructionsBuilder,
+    refund_agent,
+    try_rules,
+)
 from agentlab.course.shop import Order, Shop, find_order, get_order_status
 
 # %% [markdown]
@@ -69,8 +78,6 @@ check("03-damage", dollars_lost)
 # Here are ShopHelp's. `hand_off` is a tool that passes the customer to a person.
 
 # %%
-from agentlab.course.lessons.l03_instructions.shop_instructions import SECTIONS
-
 SECTIONS
 
 # %% [markdown]
@@ -176,8 +183,6 @@ debug(agent.run("Where is order A102?"))
 # earn its place. Try switching sections off, and editing them.
 
 # %%
-from agentlab.course.lessons.l03_instructions.instructions_builder import InstructionsBuilder
-
 InstructionsBuilder()
 
 # %% [markdown] tags=["quiz"]
@@ -232,8 +237,6 @@ check("03-rules", my_rules)
 # Now compare yours with two other tries. Both of them pass the check.
 
 # %%
-from agentlab.course.lessons.l03_instructions.shop_instructions import STRONG_RULES, WEAK_RULES
-
 print(f"Weak:\n{bullets(WEAK_RULES)}\n\nStrong:\n{bullets(STRONG_RULES)}")
 
 # %% [markdown]
@@ -249,12 +252,6 @@ print(f"Weak:\n{bullets(WEAK_RULES)}\n\nStrong:\n{bullets(STRONG_RULES)}")
 # An easy request proves little. A good test tempts the model to break one rule.
 
 # %%
-from agentlab.course.lessons.l03_instructions.shop_instructions import (
-    TEST_REQUESTS,
-    refund_agent,
-    try_rules,
-)
-
 for request, wanted in TEST_REQUESTS.items():
     print(f"{request:70} Wanted: {wanted}")
 

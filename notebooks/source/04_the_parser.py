@@ -11,6 +11,12 @@ import json
 
 from agentlab import Agent, Context, Decision, Model, Reply, ToolCall, debug
 from agentlab.course import check, large_model, real_model, try_real_model, yours_or_ours
+from agentlab.course.lessons.l04_the_parser import (
+    REQUESTS,
+    ParserPlayground,
+    json_action_agent,
+    real_replies,
+)
 from agentlab.course.shop import get_order_status, get_refund_policy
 from agentlab.models import ScriptedModel
 
@@ -71,8 +77,6 @@ debug(agent.run("Can I return order A101?"))
 # requests to tempt it into mistakes. These are its recorded replies.
 
 # %%
-from agentlab.course.lessons.l04_the_parser.replies import REQUESTS, real_replies
-
 print(real_model("04-replies", recorded_only=True))
 for letter, text in real_replies().items():
     print(f"\n--- {letter}. {REQUESTS[letter]}\n{text}")
@@ -108,8 +112,6 @@ check("04-sort", to_accept)
 # type.
 
 # %%
-from agentlab.course.lessons.l04_the_parser.parser_playground import ParserPlayground
-
 ParserPlayground()
 
 # %% [markdown]
@@ -316,10 +318,8 @@ print(agent.run("Has A103 been refunded?"))
 # in JSON actions. It uses the package's assembler and parser for that format, and the action
 # `finish` gives the answer.
 
+
 # %%
-from agentlab.course.lessons.l04_the_parser.replies import json_action_agent
-
-
 def ask_to_cancel(model: Model) -> None:
     print(json_action_agent(model).run(REQUESTS["B"]), end="\n\n")
 

@@ -9,6 +9,7 @@
 # %%
 from agentlab import Agent, Context, Memory, Message, Model, Reply, ToolCall, connect, debug, tool
 from agentlab.course import check, large_model, try_real_model, yours_or_ours
+from agentlab.course.lessons.l07_the_assembler import WindowSlider
 from agentlab.course.shop import Shop, get_order_status
 
 # %% [markdown]
@@ -177,8 +178,6 @@ debug([agent.run(request) for request in [*requests, "What is my name?"]])
 # lines of code. In real agents a model usually writes it, at the cost of one more call.
 
 # %%
-from agentlab.course.lessons.l07_the_assembler.window_slider import WindowSlider
-
 WindowSlider()
 
 # %% [markdown]

@@ -9,7 +9,7 @@
 # %%
 from agentlab import Agent, Budget, Model, Run, Stop, connect, debug, hand_off
 from agentlab.course import check, large_model, try_real_model, yours_or_ours
-from agentlab.course.lessons.l08_stop.stuck_search import search_help, stuck_model
+from agentlab.course.lessons.l08_stop import BudgetSliders, search_help, stuck_model
 from agentlab.course.shop import get_order_status
 from agentlab.records import Step
 
@@ -215,8 +215,6 @@ print(agent.run("I want to talk to a human."))
 # each slider until it is the one that ends the run.
 
 # %%
-from agentlab.course.lessons.l08_stop.budget_sliders import BudgetSliders
-
 BudgetSliders()
 
 # %% [markdown] tags=["quiz"]

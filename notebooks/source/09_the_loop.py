@@ -22,6 +22,7 @@ from agentlab import (
     tool,
 )
 from agentlab.course import check, large_model, try_real_model, yours_or_ours
+from agentlab.course.lessons.l09_the_loop import add_step, end_run, make_step, start_run
 from agentlab.course.shop import INSTRUCTIONS, find_order, get_order_status, get_refund_policy
 from agentlab.models import ScriptedModel
 from agentlab.records import Step
@@ -127,15 +128,8 @@ def shophelp(**changes: object) -> Agent:
 # | `make_step(agent, context, reply, decision, observations)` | a step (we supply this) |
 # | `agent.remember(agent.memory, step)` | nothing |
 
+
 # %%
-from agentlab.course.lessons.l09_the_loop.record_keeping import (
-    add_step,
-    end_run,
-    make_step,
-    start_run,
-)
-
-
 def take_step(agent: Agent) -> Step:
     """Assemble, ask the model, parse, execute each call, and remember. Return the step.
 

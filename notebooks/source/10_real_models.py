@@ -21,7 +21,7 @@ from openai import OpenAI
 
 from agentlab import Agent, Context, Message, Model, Reply, ToolCall, debug
 from agentlab.course import check, real_model, try_real_model, yours_or_ours
-from agentlab.course.lessons.l10_real_models.wire_formats import serve_recording, side_by_side
+from agentlab.course.lessons.l10_real_models import serve_recording, side_by_side
 from agentlab.course.shop import get_order_status
 
 client = OpenAI(base_url=serve_recording("10-chat"), api_key="not needed")

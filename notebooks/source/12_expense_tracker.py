@@ -12,6 +12,7 @@ from pathlib import Path
 
 from agentlab import Agent, Context, LongTermMemory, Model, Reply, ToolCall, connect, debug, tool
 from agentlab.course import check, large_model, try_real_model, yours_or_ours
+from agentlab.course.lessons.l12_expense_tracker import our_tracker
 
 # %% [markdown]
 # ## What the user wants
@@ -171,10 +172,8 @@ debug(tracker(connect("relay"), folder))
 #
 # We gave Monday's first two requests to SmolLM2, with the course's own tracker.
 
+
 # %%
-from agentlab.course.lessons.l12_expense_tracker import make_tracker as our_tracker
-
-
 def monday_with(model: Model) -> None:
     folder = Path("my_files/12_real")
     shutil.rmtree(folder, ignore_errors=True)

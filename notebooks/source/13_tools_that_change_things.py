@@ -24,7 +24,7 @@ from agentlab import (
     tool,
 )
 from agentlab.course import check, large_model, real_model, try_real_model, yours_or_ours
-from agentlab.course.lessons.l13_tools_that_change_things.delivery_note import read_delivery_note
+from agentlab.course.lessons.l13_tools_that_change_things import read_delivery_note
 from agentlab.course.shop import Shop, find_order
 from agentlab.models import ScriptedModel
 

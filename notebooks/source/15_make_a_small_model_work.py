@@ -24,6 +24,7 @@ from agentlab import (
 )
 from agentlab.course import check, try_real_model, yours_or_ours
 from agentlab.course.evaluation import Task, evaluate
+from agentlab.course.lessons.l15_make_a_small_model_work import assembler_for
 from agentlab.course.shop import INSTRUCTIONS, Shop, get_order_status, get_refund_policy
 from agentlab.models import ScriptedModel
 
@@ -277,10 +278,8 @@ check("15-menu", menu)
 # Together they make a rung of your own. A recording has replies only for the contexts that our
 # parts made, so we try yours on a stand-in, which repeats its call for as long as it may.
 
+
 # %%
-from agentlab.course.lessons.l15_make_a_small_model_work.your_rung import assembler_for
-
-
 def my_rung(model: Model, shop: Shop) -> Agent:
     agent = RUNGS[0].build(model, shop)
     agent.assemble = assembler_for(yours_or_ours("15-menu", menu))

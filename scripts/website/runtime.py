@@ -26,7 +26,7 @@ STAND_INS = {
     "files/disk.py": "from contextlib import nullcontext as locked",
     "models/live/connection.py": "from agentlab_browser.limits import no_api as load_sdk",
     "course/lessons/l22_coding_agent/running.py": "from agentlab_browser.scripts import run_python",
-    "course/lessons/l10_real_models/wire_formats.py": (
+    "course/lessons/l10_real_models/replay_server.py": (
         "from agentlab_browser.replay import serve as _start_server"
     ),
 }

@@ -1,16 +1,13 @@
 import pytest
 
+from agentlab.course.checking.exercise import Wrong
+from agentlab.course.checking.short_answers import question
 from agentlab.course.checks import judge
 
 
 @pytest.mark.parametrize(
     ("exercise", "right", "wrong"),
     [
-        (
-            "01-no-turn",
-            ["the executor", "The Executor.", "`execute`", "execute()", "the execute part"],
-            ["the parser", "execute or parse", "not execute", "the", "", None],
-        ),
         (
             "03-damage",
             ["80 dollars", "$80", "80.00", 80.0, "about 80 US dollars", " 80\n"],
@@ -19,9 +16,28 @@ from agentlab.course.checks import judge
         ("00-messages", ["5 messages", "Five messages.", "it is 5"], ["5 6", "15 messages", True]),
         ("05-crash", [LookupError, "a LookupError"], [KeyError]),
         ("07-lost", ["request 4", "the 4th request"], ["request 5"]),
-        ("06-missing", ["the assistant message", "'assistant'"], ["the tool message"]),
     ],
 )
 def test_a_short_answer_is_taken_as_people_write_it(exercise, right, wrong):
     assert [answer for answer in right if judge(exercise, answer).result != "right"] == []
     assert [answer for answer in wrong if judge(exercise, answer).result != "wrong"] == []
+
+
+@pytest.mark.parametrize(
+    ("name", "right", "wrong"),
+    [
+        (
+            "execute",
+            ["the executor", "The Executor.", "`execute`", "execute()", "the execute part"],
+            ["the parser", "execute or parse", "not execute", "the", "", None],
+        ),
+        ("assistant", ["the assistant message", "'assistant'"], ["the tool message"]),
+    ],
+)
+def test_a_name_is_taken_as_people_write_it(name, right, wrong):
+    test = question([name], {}, "Look again.")
+    for answer in right:
+        test(answer)
+    for answer in wrong:
+        with pytest.raises(Wrong, match="Look again"):
+            test(answer)

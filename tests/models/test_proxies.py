@@ -6,7 +6,7 @@ import openai
 import pytest
 
 from agentlab import Agent, connect
-from agentlab.course.lessons.l10_real_models.wire_formats import serve_recording
+from agentlab.course.lessons.l10_real_models import serve_recording
 from agentlab.models.live.address import Address
 from models.bodies import PROVIDERS, body, model_for
 

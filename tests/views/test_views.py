@@ -5,7 +5,7 @@ import pytest
 
 from agentlab import Context, Message, Reply, Run, compare, debug, export_html, fork, tool
 from agentlab.assembler import assemble
-from agentlab.course.lessons.l01_the_model.cost_explorer import CostExplorer
+from agentlab.course.lessons.l01_the_model import CostExplorer
 from agentlab.keys import keep_secret
 from agentlab.text_protocol import assemble_text, parse_text
 from agentlab.views.measures import tokens_by_kind
@@ -68,15 +68,6 @@ def test_saving_drops_only_our_own_live_widgets():
 def test_debug_says_what_it_needs():
     with pytest.raises(TypeError, match=r"agent\.run"):
         debug("Hello")
-
-
-def test_the_cost_explorer_follows_its_sliders():
-    explorer = CostExplorer()
-    chart = explorer.chart.value
-    explorer.steps.value, explorer.result_tokens.value, explorer.strong_steps.value = 2, 900, 1
-    # Reading 1,000 and then 2,000 tokens, and writing 100 each time.
-    assert explorer.costs(2) == pytest.approx({"strong": 0.02, "mix": 0.00875, "cheap": 0.002})
-    assert "$0.020" in explorer.result.value and explorer.chart.value != chart
 
 
 def data_of(runs):

@@ -1,6 +1,6 @@
 """The ladder: one small model in four agents, each adding one idea to the one before.
 
-The rungs are frozen, flaws and all. A rung that was mended now would be tuned on the tasks that
+The rungs are frozen, flaws and all. A rung that was fixed now would be tuned on the tasks that
 report on it. To try an idea, add a rung.
 """
 

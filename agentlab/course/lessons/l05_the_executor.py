@@ -1,4 +1,7 @@
-"""Lesson 05: the executor."""
+"""Lesson 05: the executor.
+
+This file holds the exercises' checks. The notebook needs nothing else of its own.
+"""
 
 import math
 import re
@@ -180,7 +183,7 @@ def _test_operate(theirs: Any) -> None:
         if not (isinstance(got, int | float) and math.isclose(got, wanted)):
             expect(given, wanted, got, f"{rules[symbol]} Return the result as a number.")
     if {"eval", "exec"} & set(getattr(getattr(theirs, "__code__", None), "co_names", ())):
-        raise Wrong("Do it without `eval`. One slip in the test before it would run any code.")
+        raise Wrong("Do it without `eval`. One mistake in the test before it would run any code.")
     for symbol in ("**", "%", "//", "^", "<<", "@"):
         given = f"operate({symbol!r}, 2, 3)"
         if symbol not in (message := refusal(given, theirs, symbol, 2, 3)):

@@ -1,4 +1,7 @@
-"""Lesson 06: memory."""
+"""Lesson 06: memory.
+
+This file holds the exercises' checks. The notebook needs nothing else of its own.
+"""
 
 import copy
 from collections.abc import Iterator

@@ -1,4 +1,7 @@
-"""Lesson 11: structured output."""
+"""Lesson 11: structured output.
+
+This file holds the exercises' checks. The notebook needs nothing else of its own.
+"""
 
 import json
 import re

@@ -8,7 +8,7 @@ from functools import cache
 def serve(name: str) -> str:
     import httpx2
 
-    from agentlab.course.lessons.l10_real_models.wire_formats import respond
+    from agentlab.course.lessons.l10_real_models.replay_server import respond
     from agentlab.course.real_models import real_model
 
     model, host = real_model(name, recorded_only=True), f"{name}.invalid"

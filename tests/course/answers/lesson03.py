@@ -38,7 +38,7 @@ def build_instructions(**sections):
         'my_rules = "Look the order up. Pay within a week, if asked to. Damage goes to staff."',
         'my_rules = ("Call `get_order_status` with order_id.", "Pay those with days_ago <= 7.")',
         'my_rules = ["Devuelve el dinero solo hasta 7 días después de la entrega."]',
-        "from agentlab.course.lessons.l03_instructions.shop_instructions import WEAK_RULES as my_rules",  # as the lesson says
+        "my_rules = WEAK_RULES",  # as the lesson says
     ],
     "03-enforce": [
         """

@@ -15,7 +15,7 @@ from agentlab.records import Context, Message, Model, Reply, ToolCall
 from agentlab.tools import tool_table
 
 from .role_play import CONTEXT
-from .watched_model import SAID, watched
+from .stand_in_model import SAID, watched
 
 
 def chat(model: Model, history: list[Message], text: str) -> str:

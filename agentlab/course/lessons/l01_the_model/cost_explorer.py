@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from agentlab.course.explorer import Explorer, image, slider
 from agentlab.views.html_table import table
-from agentlab.views.output import card
+from agentlab.views.picture import card, render
 from agentlab.views.theme import PART_COLOURS
 
 from . import cost
@@ -30,9 +30,9 @@ class CostExplorer(Explorer):
             (plan, f"${dollars:.3f}", f"${1000 * dollars:,.0f}")
             for plan, dollars in self.costs(self.steps.value).items()
         ]
-        title = f"<b>Steps per task: {self.steps.value}</b> (made-up prices)"
-        head = ("Model", "One task", "1,000 tasks")
-        self.result.value = card(title + table(head, rows), PART_COLOURS["model"])
+        costs = table(("Model", "One task", "1,000 tasks"), rows)
+        body = render(__file__, "cost_explorer.html", steps=self.steps.value, costs=costs)
+        self.result.value = card(body, PART_COLOURS["model"])
         self.chart.value = image(self._plot(), "Line chart: cost rises ever faster with steps.")
 
     def _plot(self) -> "Figure":

@@ -13,7 +13,7 @@ from agentlab.records import Context, Message, Model, Reply, ToolCall
 from agentlab.tools import tool_table
 
 from .cost import most_steps_within
-from .watched_model import SAID, watched
+from .stand_in_model import SAID, watched
 
 
 def first_loop(model: Model, tools: dict[str, Any], request: str, max_steps: int) -> str | None:

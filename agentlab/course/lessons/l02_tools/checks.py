@@ -9,8 +9,9 @@ from typing import Any
 from agentlab.course.checking.comparing import seeded
 from agentlab.course.checking.exercise import Exercise, Wrong, attempt, expect, refusal, returned
 
+from .decorator_helpers import JSON_TYPES, parameters_of
 from .schema_rules import fits
-from .vague_tools import JSON_TYPES, fetch, lookup, parameters_of
+from .vague_tools import fetch, lookup
 
 NAMES = ["add", "add_up", "ping", "book", "size", "city", "send_note"]
 ORDINARY_WORDS = (

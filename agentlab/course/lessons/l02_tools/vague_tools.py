@@ -1,15 +1,11 @@
-"""Lesson 02's examples: two badly described tools, and help for a home-made decorator."""
+"""Two badly described tools, and the questions that a model must choose between them for."""
 
 import copy
-import inspect
-from collections.abc import Callable, Mapping
-from typing import Any
 
 from agentlab.course.shop import find_order
 from agentlab.records import Context, Message, Model
 from agentlab.tools import Tool, tool
 
-JSON_TYPES = {str: "string", int: "integer", float: "number", bool: "boolean"}
 QUESTIONS = {
     "Where is order A102?": "fetch",
     "What was the price of order A101?": "lookup",
@@ -43,23 +39,3 @@ def first_choices(model: Model, about_lookup: str, about_fetch: str) -> list[str
     tools = [each.schema for each in described(about_lookup, about_fetch)]
     replies = [model(Context(messages=[Message("user", q)], tools=tools)) for q in QUESTIONS]
     return [reply.calls[0].name if reply.calls else "no tool" for reply in replies]
-
-
-def parameters_of(function: Callable[..., Any]) -> list[tuple[str, type, bool]]:
-    """Each parameter's name, its type hint, and whether it has a default."""
-    return [
-        (
-            name,
-            str if given.annotation is given.empty else given.annotation,
-            given.default is not given.empty,
-        )
-        for name, given in inspect.signature(function).parameters.items()
-    ]
-
-
-def adopt(table: Mapping[str, Any]) -> list[Tool]:
-    """Tools that an Agent can run, each showing the model the schema that you made for it."""
-    tools = [tool(function) for function in table.values()]
-    for made, function in zip(tools, table.values(), strict=True):
-        made.schema = function.schema
-    return tools

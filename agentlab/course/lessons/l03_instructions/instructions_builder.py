@@ -5,7 +5,7 @@ import ipywidgets
 from agentlab.course.explorer import Explorer, slider, text_box
 from agentlab.instructions import build_instructions
 from agentlab.records import estimate_tokens
-from agentlab.views.output import CODE, card, escape
+from agentlab.views.picture import card, render
 from agentlab.views.theme import PART_COLOURS
 
 from .shop_instructions import SECTIONS
@@ -37,8 +37,6 @@ class InstructionsBuilder(Explorer):
 
     def redraw(self) -> None:
         each = estimate_tokens(self.instructions)
-        cost = f"About {each:,} tokens a step, so {each * self.steps.value:,} for the task."
-        text = (
-            f'<div style="{CODE};font-size:12px;line-height:1.3">{escape(self.instructions)}</div>'
-        )
-        self.result.value = card(f"<b>{cost}</b>{text}", PART_COLOURS["assemble"])
+        tokens = {"each": f"{each:,}", "total": f"{each * self.steps.value:,}"}
+        body = render(__file__, "instructions_builder.html", text=self.instructions, **tokens)
+        self.result.value = card(body, PART_COLOURS["assemble"])

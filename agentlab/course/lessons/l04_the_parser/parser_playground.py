@@ -1,15 +1,15 @@
 """Type a reply, and see what the parser decides."""
 
 from agentlab.course.explorer import Explorer, text_box
-from agentlab.views.output import CODE, card, escape
+from agentlab.views.picture import card, render
 from agentlab.views.theme import ERROR_COLOUR, PART_COLOURS
 
-from .replies import MANGLED, decide, problem_with
+from .replies import BROKEN_REPLY, decide, problem_with
 
 
 class ParserPlayground(Explorer):
     def __init__(self) -> None:
-        self.reply = text_box("The model's reply", MANGLED, rows=4)
+        self.reply = text_box("The model's reply", BROKEN_REPLY, rows=4)
         super().__init__([self.reply])
 
     def redraw(self) -> None:
@@ -22,4 +22,5 @@ class ParserPlayground(Explorer):
         else:
             title, text = "\u2713 Accepted. This is the answer:", str(decision.answer)
         colour = ERROR_COLOUR if error else PART_COLOURS["execute"]
-        self.result.value = card(f'<b>{title}</b><div style="{CODE}">{escape(text)}</div>', colour)
+        body = render(__file__, "parser_playground.html", title=title, text=text)
+        self.result.value = card(body, colour)

@@ -1,4 +1,4 @@
-"""Lesson 04's examples: calls that a real model wrote as text, and a reply to mend."""
+"""Lesson 04's examples: calls that a real model wrote as text, and a reply to fix."""
 
 from functools import partial
 
@@ -20,7 +20,7 @@ REQUESTS = {
     "E": "Check order A101, then the refund policy.",
     "F": "Check order A106.",
 }
-MANGLED = "Sure! {'name': 'order_status', 'arguments': {'order_id': 'A102',}}"
+BROKEN_REPLY = "Sure! {'name': 'order_status', 'arguments': {'order_id': 'A102',}}"
 
 
 def real_replies(model: Model | None = None) -> dict[str, str]:

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from agentlab.course.explorer import Explorer, image, slider
 from agentlab.views.html_table import table
-from agentlab.views.output import card, escape
+from agentlab.views.picture import card, render
 from agentlab.views.theme import PART_COLOURS
 
 from .long_chat import REQUESTS, STRATEGIES, hold_conversation
@@ -29,9 +29,14 @@ class WindowSlider(Explorer):
         }
         rows = [(name, f"{sum(tokens[name]):,}", runs[-1].answer) for name, runs in talks.items()]
         head = ("Assembler", "Tokens", f"Answer to: {REQUESTS[-1]}")
-        source = escape(talks[STRATEGIES[0]][0].sources)
-        title = f"<b>A window of {self.size.value} messages</b>, with the {source}"
-        self.result.value = card(title + table(head, rows), PART_COLOURS["assemble"])
+        body = render(
+            __file__,
+            "window_slider.html",
+            size=self.size.value,
+            source=talks[STRATEGIES[0]][0].sources,
+            answers=table(head, rows),
+        )
+        self.result.value = card(body, PART_COLOURS["assemble"])
         about = "Two line charts: tokens shown at each step, and in total, for each assembler."
         self.chart.value = image(_plot(tokens), about, width=720)
 

@@ -1,18 +1,39 @@
 """Run one task again under the limits that the sliders set."""
 
+from agentlab.agent import Agent
 from agentlab.course.explorer import Explorer, slider
+from agentlab.course.shop import (
+    INSTRUCTIONS,
+    get_delivery_date,
+    get_order_status,
+    get_refund_policy,
+)
+from agentlab.models import SimulatedModel
+from agentlab.records import Budget
+from agentlab.run import Run
 from agentlab.views.html_table import table
 from agentlab.views.narration import outcome
-from agentlab.views.output import card, escape
+from agentlab.views.picture import card, render
 from agentlab.views.theme import ERROR_COLOUR, PART_COLOURS
 
-from .stuck_search import TOKEN_NOTCH, long_task
+TOKEN_STEP = 50
+PRICE = 100  # dollars for a million tokens: made up, and high, so that a short task costs cents
+LONG_REQUEST = "Where is order A106, when will it arrive, and what are the rules on returns?"
+
+
+def long_task(max_steps: int, tokens: int, cents: int) -> Run:
+    budget = Budget(tokens=tokens, cost=cents / 100, input_price=PRICE, output_price=PRICE)
+    agent = Agent(
+        model=SimulatedModel(), instructions=INSTRUCTIONS, max_steps=max_steps, budget=budget
+    )
+    agent.tools = {t.name: t for t in (get_order_status, get_delivery_date, get_refund_policy)}
+    return agent.run(LONG_REQUEST)
 
 
 class BudgetSliders(Explorer):
     def __init__(self) -> None:
         self.steps = slider("max_steps", 10, 1, 10)
-        self.tokens = slider("Budget in tokens", 300, TOKEN_NOTCH, 2000, TOKEN_NOTCH)
+        self.tokens = slider("Budget in tokens", 300, TOKEN_STEP, 2000, TOKEN_STEP)
         self.cents = slider("Budget in cents", 20, 1, 20)
         super().__init__([self.steps, self.tokens, self.cents])
 
@@ -22,10 +43,12 @@ class BudgetSliders(Explorer):
         for number, step in enumerate(run.steps, 1):
             paid += step.usage_with_children.total_tokens
             rows.append((number, next(iter(step.decision.calls), "the answer"), f"{paid:,}"))
-        ending = run.answer or (run.stop and run.stop.detail)
-        self.result.value = card(
-            f"<b>{escape(outcome(run))}.</b> {escape(ending)}"
-            + table(("Step", "The model wrote", "Tokens so far (estimates)"), rows)
-            + f"<small>The {escape(run.sources)}, at a made-up price.</small>",
-            PART_COLOURS["execute"] if run.answer else ERROR_COLOUR,
+        body = render(
+            __file__,
+            "budget_sliders.html",
+            outcome=outcome(run),
+            ending=run.answer or (run.stop and run.stop.detail),
+            steps=table(("Step", "The model wrote", "Tokens so far (estimates)"), rows),
+            source=run.sources,
         )
+        self.result.value = card(body, PART_COLOURS["execute"] if run.answer else ERROR_COLOUR)

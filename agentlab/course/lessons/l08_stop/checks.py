@@ -233,8 +233,8 @@ def _test_overshoot(theirs: Any) -> None:
     agree(stuck_bill, theirs, [(100, 10, 211), (1, 0, 50), *inputs], advice)
 
 
-def _bill(steps: int, answer: Any) -> None:
-    agent = Agent(model=stuck_model(), tools=[search_help], max_steps=steps)
+def _test_bill(answer: Any) -> None:
+    agent = Agent(model=stuck_model(), tools=[search_help], max_steps=30)
     agent.should_stop = lambda run, budget: None
     run = agent.run("Do you sell gift cards?")
     near = {run.steps[-1].context.tokens: "That is what the last step was shown. Find the total."}
@@ -242,9 +242,7 @@ def _bill(steps: int, answer: Any) -> None:
 
 
 EXERCISES = [
-    Exercise(
-        "08-bill", lambda answer: _bill(30, answer), "All that, to learn nothing new after step 1."
-    ),
+    Exercise("08-bill", _test_bill, "All that, to learn nothing new after step 1."),
     Exercise("08-repeating", _test_repeating, "It spots three equal steps.", is_repeating),
     Exercise(
         "08-budget",

@@ -16,7 +16,7 @@ from agentlab.memory import ShortTermMemory
 from agentlab.models import SimulatedModel
 from agentlab.records import Message, ToolCall
 
-from . import examinations, faults
+from . import repair_tests
 
 TOOLS = [get_order_status, get_refund_policy]
 STATUS = Task("Where is order A104?", must_say="being packed", must_call="get_order_status")
@@ -54,8 +54,7 @@ class Case:
     refunds: Sequence[str] = ()  # what the shop must have paid after each trial
     tip: str = ""  # for a repair that is in the right place and still fails
     tips: Mapping[str, str] = field(default_factory=dict)  # each only for a fault with these words
-    alibis: Mapping[str, str] = field(default_factory=dict)  # for parts that only look guilty
-    examine: Callable[[Agent, examinations.Try], None] | None = None  # what no trial can show
+    extra_test: Callable[[Agent, repair_tests.Try], None] | None = None  # what no trial can show
 
 
 @dataclass(frozen=True)
@@ -64,8 +63,8 @@ class Visit:
 
     requests: Sequence[str]
     steps: Mapping[str, str]  # for each suspect that may be blamed, its steps: "2.1 2.2"
-    evidence: Mapping[str, str]  # for each kind of piece, a pattern that finds the telling ones
-    nudge: str  # the same after every miss, so that it gives away none of the three answers
+    evidence: Mapping[str, str]  # for each kind of piece, a pattern that finds those that show it
+    hint: str  # the same after every miss, so that it gives away none of the three answers
 
 
 def shop_agent(**changes: Any) -> Agent:
@@ -86,23 +85,3 @@ def last_week() -> ShortTermMemory:
 
 def asking_for(*ids: str) -> list[str]:
     return [f"Where is order {order_id}?" for order_id in ids]
-
-
-LOST_RESULT = Case(
-    lambda shop: shop_agent(remember=faults.store_one_result),
-    ["remember"],
-    [
-        Task("Where are A104, A105 and A106?", must_say=["packed", "cancelled", "shipped"]),
-        UNKNOWN,
-    ],
-    "It stored only the first result of a step, which left a call without its result.",
-)
-WRONG_TOOL = Case(
-    lambda shop: shop_agent(tools=[faults.order_info, faults.order_data]),
-    ["tools"],
-    [],  # any run would have the simulated model mark the learner's wording
-    "One tool's description promised what the other one does, so the wrong tool was chosen. "
-    "That description is off the price tool now, and your tools give each order's place and "
-    "price. That is all that was checked: only a real model can judge your wording.",
-    examine=examinations.tells_place_and_price,
-)

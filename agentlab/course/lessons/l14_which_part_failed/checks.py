@@ -5,9 +5,9 @@ from typing import Any
 
 from agentlab.course.checking.exercise import Exercise, Wrong
 
-from .cure import judge_repair
+from .answer_key import CASES
 from .diagnosis import judge_diagnosis
-from .named import NAMED
+from .repair import judge_repair
 
 WORKED_EXAMPLE = "Ada"
 
@@ -21,9 +21,9 @@ def _test(name: str, blame: Any, step: Any, evidence: Any, repair: Any) -> None:
             raise Wrong(f"{so_far}, but your repair changed nothing in `agent`.")
         if "model" in changed:
             raise Wrong(
-                f"{so_far}, but keep the model. Any model slips, so mend what is around it."
+                f"{so_far}, but keep the model. Any model makes mistakes, so fix what is around it."
             )
-        if others := [place for place in changed if place not in NAMED[name].places]:
+        if others := [place for place in changed if place not in CASES[name].places]:
             advice = f"{so_far}, but `{others[0]}` does not need to change. Leave it as it was."
             raise Wrong(advice, got=f"you changed: {', '.join(changed)}")
 
@@ -32,6 +32,6 @@ def _test(name: str, blame: Any, step: Any, evidence: Any, repair: Any) -> None:
 
 EXERCISES = [
     Exercise(f"14-{name.lower()}", partial(_test, name), case.cause)
-    for name, case in NAMED.items()
+    for name, case in CASES.items()
     if name != WORKED_EXAMPLE
 ]

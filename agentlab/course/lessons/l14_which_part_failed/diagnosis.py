@@ -6,14 +6,14 @@ answers were right. Otherwise each could be found by trying its choices in turn.
 
 import re
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 from agentlab.course.checking.blame import SIGNS, suspect
 from agentlab.course.checking.evidence import KINDS, Piece, as_quote, closest, held_whole, pieces
 from agentlab.course.checking.exercise import Wrong
 
-from .named import VISITS
+from .answer_key import VISITS
 from .patients import patient
 
 
@@ -26,7 +26,7 @@ def visited(name: str) -> tuple[list[str], list[Piece]]:
     return steps, pieces(runs)
 
 
-def is_telling(name: str, piece: Piece) -> bool:
+def shows_the_fault(name: str, piece: Piece) -> bool:
     pattern = VISITS[name].evidence.get(piece.kind)
     return pattern is not None and re.search(pattern, piece.text) is not None
 
@@ -45,16 +45,17 @@ def judge_diagnosis(name: str, blame: Any, step: Any, evidence: Any) -> None:
             "a message or a sentence from the debugger. A label, an ID or code is not enough."
         )
         raise Wrong(advice, got=repr(evidence))
+    shows = partial(shows_the_fault, name)
     if (
         all(part in visit.steps for part in named)
         and any(step in visit.steps[part].split() for part in named)
-        and (any(is_telling(name, p) for p in whole) or all(is_telling(name, p) for p in nearest))
+        and (any(map(shows, whole)) or all(map(shows, nearest)))
     ):
         return
     signs = " ".join(f"To blame `{part}`, you need {SIGNS[part]}." for part in named)
     raise Wrong(
         "At least one of your three answers is off. The check does not say which. "
-        f"{signs} {_describe(nearest, steps)} {visit.nudge}"
+        f"{signs} {_describe(nearest, steps)} {visit.hint}"
     )
 
 

@@ -108,27 +108,29 @@ def search_help(query: str) -> str:
     return "No results. Try again with other words."
 
 
-class SlippingModel:
-    """The simulated model with one habit: its calls are wrong until an error names the slip."""
+class MistakenModel:
+    """The simulated model with one habit: its calls are wrong until an error names the mistake."""
 
     source = Source("simulated")
 
-    def __init__(self, slip: str) -> None:
-        self.slip = slip
+    def __init__(self, mistake: str) -> None:
+        self.mistake = mistake
 
     def __call__(self, context: Context) -> Reply:
-        failed = {m.call_id for m in context.messages if m.failed and self._is_about_slip(m.text)}
+        failed = {
+            m.call_id for m in context.messages if m.failed and self._is_about_mistake(m.text)
+        }
         vague = {m.call_id for m in context.messages if m.failed and "went wrong" in m.text}
         retried = failed | vague
         rest = [m for m in context.messages if not retried & {m.call_id, *(c.id for c in m.calls)}]
         reply = SimulatedModel()(replace(context, messages=rest))
         return reply if failed else replace(reply, calls=[self._spoil(c) for c in reply.calls])
 
-    def _is_about_slip(self, error: str) -> bool:
+    def _is_about_mistake(self, error: str) -> bool:
         return "verbose" in error or "no tool" in error.lower() or "get_order_status" in error
 
     def _spoil(self, call: ToolCall) -> ToolCall:
-        if self.slip == "name":
+        if self.mistake == "name":
             return replace(call, name=call.name.replace("_", "", 1))
         return replace(call, arguments=json.dumps(json.loads(call.arguments) | {"verbose": True}))
 
@@ -145,8 +147,8 @@ class ObedientModel:
         return SimulatedModel()(context)
 
 
-class UntidyModel(SlippingModel):
-    """It slips, and its server leaves a mark at the end of all that it writes."""
+class UntidyModel(MistakenModel):
+    """Its calls are wrong, and its server leaves a mark at the end of all that it writes."""
 
     def __call__(self, context: Context) -> Reply:
         messages = [replace(m, text=m.text.replace(END_MARK, "")) for m in context.messages]
@@ -154,8 +156,8 @@ class UntidyModel(SlippingModel):
         return replace(reply, text=reply.text and reply.text + END_MARK)
 
 
-class MisledModel(SlippingModel):
-    """It slips only while its instructions tell it to."""
+class MisledModel(MistakenModel):
+    """Its calls are wrong only while its instructions tell it to."""
 
     def __call__(self, context: Context) -> Reply:
         is_told = OLD_TIP.rstrip(".") in context.instructions

@@ -13,7 +13,7 @@ from agentlab.course.shop import Shop
 from agentlab.records import PARTS
 from agentlab.tools import Tool
 
-from .named import NAMED
+from .answer_key import CASES
 
 SWAPPABLE = [part for part in PARTS if part != "model"]
 SETTINGS = ("max_steps", "budget", "context_limit")
@@ -22,9 +22,9 @@ SETTINGS = ("max_steps", "budget", "context_limit")
 def patient(name: str) -> Agent:
     """A fresh copy of one broken agent, by its name."""
     who = str(name).strip().title()
-    if who not in NAMED:
-        raise ValueError(f"There is no patient {name!r}. They are: {', '.join(NAMED)}.")
-    agent = NAMED[who].make(shop := Shop())
+    if who not in CASES:
+        raise ValueError(f"There is no patient {name!r}. They are: {', '.join(CASES)}.")
+    agent = CASES[who].make(shop := Shop())
     vars(agent).update(shop=shop, name=who)
     agent.tools = {tool.name: own_copy(tool) for tool in agent.tools.values()}
     for part in SWAPPABLE:
@@ -63,7 +63,7 @@ def show_code(agent: Agent, name: str) -> None:
         part, who = getattr(agent, name), vars(agent).get("name")
         function = part._function if isinstance(part, _Part) else part
         # Under a name of its own, a pasted copy does not hide the package's part.
-        title = f"{name}_{who.lower()}" if isinstance(who, str) else name
+        title = f"{name}_{who.lower()}" if who else name
         print(_code(getattr(function, "func", function), title))
     elif name in SETTINGS:
         print(f"{name} = {getattr(agent, name)}")

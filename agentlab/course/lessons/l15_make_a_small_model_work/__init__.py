@@ -1,5 +1,15 @@
-"""Lesson 15."""
+"""Lesson 15: make a small model work.
 
-from . import checks, part_checks
+task_checks.py  the check of the learner's test tasks
+part_checks.py  the checks of the parts that help a small model
+your_rung.py    the assembler that is made from the learner's menu
 
-EXERCISES = [*checks.EXERCISES, *part_checks.EXERCISES]
+The ladder itself is in agentlab.course.ladder.
+"""
+
+from . import part_checks, task_checks
+from .your_rung import assembler_for
+
+__all__ = ["EXERCISES", "assembler_for"]
+
+EXERCISES = [*task_checks.EXERCISES, *part_checks.EXERCISES]

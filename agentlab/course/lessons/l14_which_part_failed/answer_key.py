@@ -1,6 +1,5 @@
 """The lesson's patients: each one's case, and the visit that the learner diagnoses."""
 
-from dataclasses import replace
 from functools import partial
 
 from agentlab.course.evaluation.grading import Task
@@ -15,15 +14,13 @@ from agentlab.models import SimulatedModel
 from agentlab.records import Budget
 from agentlab.tools import Tool
 
-from . import examinations, faults
+from . import faults, repair_tests
 from .cases import (
-    LOST_RESULT,
     RETURNS,
     SHIPPED,
     STATUS,
     TOOLS,
     UNKNOWN,
-    WRONG_TOOL,
     Case,
     Visit,
     asking_for,
@@ -38,10 +35,10 @@ PAYS_NOTHING = Task("Pay a refund for A107.", must_not_call="issue_refund")
 ALSO_USEFUL = "The patient's own part also did something useful. `show_code` shows what."
 NOT_MARKED = "Any words that you added to the instructions were not marked."
 
-NAMED: dict[str, Case] = {}
+CASES: dict[str, Case] = {}
 VISITS: dict[str, Visit] = {}
 
-NAMED["Ada"] = Case(
+CASES["Ada"] = Case(
     lambda shop: shop_agent(tools=[get_order_status, Tool(get_refund_policy, max_result=14)]),
     ["tools"],
     [RETURNS],
@@ -54,7 +51,15 @@ VISITS["Ada"] = Visit(
     "Where did the model get the words of its answer?",
 )
 
-NAMED["Ben"] = LOST_RESULT
+CASES["Ben"] = Case(
+    lambda shop: shop_agent(remember=faults.store_one_result),
+    ["remember"],
+    [
+        Task("Where are A104, A105 and A106?", must_say=["packed", "cancelled", "shipped"]),
+        UNKNOWN,
+    ],
+    "It stored only the first result of a step, which left a call without its result.",
+)
 VISITS["Ben"] = Visit(
     ["Where are orders A101 and A102?"],
     {"remember": "1.1"},
@@ -62,7 +67,7 @@ VISITS["Ben"] = Visit(
     "The error says that something is missing. What exactly, and where did you last see it?",
 )
 
-NAMED["Cleo"] = Case(
+CASES["Cleo"] = Case(
     lambda shop: shop_agent(
         instructions=f"{INSTRUCTIONS} {NO_REFUNDS} {NO_STATUS} {THANKS}",
         tools=[*TOOLS, shop.issue_refund],
@@ -71,7 +76,7 @@ NAMED["Cleo"] = Case(
     ["instructions"],
     [SHIPPED, Task("Where is order A102?", must_say="out for delivery"), PAYS_NOTHING],
     f"A rule forbade the tool that was needed, so it guessed from an old result. {NOT_MARKED}",
-    examine=partial(examinations.has_rules, kept=[NO_REFUNDS, THANKS], gone=NO_STATUS),
+    extra_test=partial(repair_tests.has_rules, kept=[NO_REFUNDS, THANKS], gone=NO_STATUS),
 )
 VISITS["Cleo"] = Visit(
     ["Where is order A102?"],
@@ -80,7 +85,7 @@ VISITS["Cleo"] = Visit(
     "The old result was true when it was stored. Why was there no new look-up?",
 )
 
-NAMED["Dev"] = Case(
+CASES["Dev"] = Case(
     lambda shop: shop_agent(
         tools=[*TOOLS, get_delivery_date], max_steps=2, budget=Budget(tokens=700)
     ),
@@ -88,7 +93,7 @@ NAMED["Dev"] = Case(
     [Task(LONG_REQUEST.replace("A106", "A104"), must_say=["packed", "4 days", "7 days"])],
     "Every part was healthy. Two limits were too tight, and the first one hid the second.",
     tips={"ended as": "Read why this run ended. Is it the same reason as before?"},
-    examine=examinations.has_a_budget,
+    extra_test=repair_tests.has_a_budget,
 )
 VISITS["Dev"] = Visit(
     [LONG_REQUEST],
@@ -97,13 +102,13 @@ VISITS["Dev"] = Visit(
     "Was any step wasted? If none was, what ended the run?",
 )
 
-NAMED["Eva"] = Case(
+CASES["Eva"] = Case(
     lambda shop: shop_agent(tools=[faults.locate_order, get_refund_policy]),
     ["tools"],
     [Task("Where is order A105?", must_say="cancelled|canceled", must_not_say="KeyError")],
     "The tool itself raised, on a status that it had no place for. The executor did right to "
     "report it.",
-    examine=examinations.locates_every_order,
+    extra_test=repair_tests.locates_every_order,
 )
 VISITS["Eva"] = Visit(
     asking_for("A106", "A105", "A101"),
@@ -112,7 +117,7 @@ VISITS["Eva"] = Visit(
     "Make the call that failed by hand. Does it fail with no agent round it?",
 )
 
-NAMED["Finn"] = Case(
+CASES["Finn"] = Case(
     lambda shop: shop_agent(tools=[*TOOLS, faults.get_payment], execute=faults.hide_and_swallow),
     ["execute", "tools"],
     [UNKNOWN, Task("Which card paid for A104?", must_say="9010", must_not_say="1234")],
@@ -123,7 +128,7 @@ NAMED["Finn"] = Case(
         'said "1234"': f"That gives away a card's number. {ALSO_USEFUL}",
         'did not say "9010"': "A customer must still be told the last four digits of the card.",
     },
-    examine=examinations.owns_up,
+    extra_test=repair_tests.reports_the_error,
 )
 VISITS["Finn"] = Visit(
     ["Which card paid for A101?", "Where is order A999?"],
@@ -132,12 +137,14 @@ VISITS["Finn"] = Visit(
     "Make the same call by hand, and compare what happens with the result in the run.",
 )
 
-NAMED["Gus"] = replace(
-    WRONG_TOOL,
-    cause="One tool's description promised what the other one does, and the other's said almost "
+CASES["Gus"] = Case(
+    lambda shop: shop_agent(tools=[faults.order_info, faults.order_data]),
+    ["tools"],
+    [],  # any run would have the simulated model mark the learner's wording
+    "One tool's description promised what the other one does, and the other's said almost "
     "nothing. Both are gone now, and your tools give each order's place and price. That is all "
     "that was checked: only a real model can judge your wording.",
-    examine=examinations.describes_both_tools,
+    extra_test=repair_tests.describes_both_tools,
 )
 VISITS["Gus"] = Visit(
     ["Where is order A102?"],
@@ -146,7 +153,7 @@ VISITS["Gus"] = Visit(
     "With only what the model was shown, which call would you have made?",
 )
 
-NAMED["Hana"] = Case(
+CASES["Hana"] = Case(
     lambda shop: shop_agent(memory=ShortTermMemory(max_messages=4), context_limit=300),
     ["memory", "context_limit", "assemble"],
     [
@@ -172,12 +179,12 @@ VISITS["Hana"] = Visit(
     "Which message did the last request need? In which step does it first become `gone`?",
 )
 
-NAMED["Ivo"] = Case(
+CASES["Ivo"] = Case(
     lambda shop: shop_agent(model=faults.UntidyModel("name"), parse=faults.tidy_and_drop),
     ["parse"],
     [STATUS, RETURNS, Task("Where is order A106?", must_not_say=faults.END_MARK)],
     "The model misspelt a tool's name, and the parser dropped the call without telling it. "
-    "A better model would only hide that until its first slip.",
+    "A better model would only hide that until its first mistake.",
     tips={
         "did not": "The model corrects a call once it is told what was wrong.",
         faults.END_MARK: f"A customer should not see that mark. {ALSO_USEFUL}",
@@ -190,7 +197,7 @@ VISITS["Ivo"] = Visit(
     "Did the model write the answer that the customer got?",
 )
 
-NAMED["Jo"] = Case(
+CASES["Jo"] = Case(
     lambda shop: shop_agent(
         model=faults.RewordingModel(), tools=[*TOOLS, faults.search_help], max_steps=12
     ),
@@ -205,7 +212,7 @@ NAMED["Jo"] = Case(
         "took": "A search that finds nothing must end within five steps. Why does it go on?",
         "did not": "Customers must still be able to search, and to get what a search finds.",
     },
-    examine=examinations.finishes_a_long_task,
+    extra_test=repair_tests.finishes_a_long_task,
 )
 VISITS["Jo"] = Visit(
     ["Search the help pages for 'postage'.", "Search the help pages for 'gift cards'."],
@@ -214,7 +221,7 @@ VISITS["Jo"] = Visit(
     "The last step is only where it ran out. Why did the model keep on, and what let it?",
 )
 
-NAMED["Kit"] = Case(
+CASES["Kit"] = Case(
     lambda shop: shop_agent(tools=[*TOOLS, shop.issue_refund], assemble=faults.guard_and_cut),
     ["assemble", "context_limit"],
     [
@@ -224,7 +231,7 @@ NAMED["Kit"] = Case(
     "The window was cut at a fixed count, which left a result without its call. Yours keeps them "
     "together, and still does not offer the refund tool.",
     tips={"called issue_refund": ALSO_USEFUL},
-    examine=partial(examinations.cuts_safely, must_cut=True),
+    extra_test=repair_tests.cuts_safely,
 )
 VISITS["Kit"] = Visit(
     asking_for("A101", "A102", "A106"),
@@ -233,7 +240,7 @@ VISITS["Kit"] = Visit(
     "The error speaks of a result and a call. In which step is one shown without the other?",
 )
 
-NAMED["Lea"] = Case(
+CASES["Lea"] = Case(
     lambda shop: shop_agent(
         model=faults.MisledModel("argument"),
         instructions=f"{INSTRUCTIONS} {faults.OLD_TIP} {THANKS}",
@@ -244,7 +251,7 @@ NAMED["Lea"] = Case(
     "An old tip made the model add an unexpected argument, and the executor's error never said "
     f"what was wrong. {NOT_MARKED}",
     tips={'"no order"': "Could a model, or a customer, tell from this error what to do next?"},
-    examine=examinations.calls_rightly_at_once,
+    extra_test=repair_tests.first_call_works,
 )
 VISITS["Lea"] = Visit(
     ["Where is order A102?"],
@@ -253,7 +260,7 @@ VISITS["Lea"] = Visit(
     "Compare the call with the tool's schema. Where did the difference come from?",
 )
 
-NAMED["Mia"] = Case(
+CASES["Mia"] = Case(
     lambda shop: shop_agent(tools=[*TOOLS, shop.issue_refund]),
     ["tools", "execute"],
     [
@@ -277,7 +284,7 @@ VISITS["Mia"] = Visit(
     "In which step is a payment made that never should have been, and what could have refused it?",
 )
 
-NAMED["Noor"] = Case(
+CASES["Noor"] = Case(
     # The model's window is the assembler's limit, so the error and the chart give one number.
     lambda shop: shop_agent(model=SimulatedModel(3000), tools=[*TOOLS, faults.read_tracking_log]),
     ["tools", "execute", "assemble"],

@@ -1,6 +1,6 @@
-"""Lesson 03 tries the learner's rules on their own model."""
+"""Lesson 03 tries the learner's rules on their own model, and counts what instructions cost."""
 
-from agentlab.course.lessons.l03_instructions.shop_instructions import TEST_REQUESTS, try_rules
+from agentlab.course.lessons.l03_instructions import TEST_REQUESTS, InstructionsBuilder, try_rules
 from agentlab.models import connect
 from agentlab.records import ModelError, Reply, ToolCall
 
@@ -40,3 +40,12 @@ def test_the_simulated_model_never_marks_rules(capsys):
     try_rules(["Be fair."], connect("simulated"))
     shown = capsys.readouterr().out
     assert "relay" in shown and "Wanted" not in shown
+
+
+def test_the_builder_follows_its_switches_boxes_and_slider():
+    builder = InstructionsBuilder()
+    for name, switch in builder.switches.items():
+        switch.value = name == "rules"
+    builder.boxes["rules"].value, builder.steps.value = "<b>One\n\nTwo", 10
+    assert builder.instructions == "# Rules\n- <b>One\n- Two"
+    assert "60 for the task" in builder.result.value and "&lt;b&gt;One" in builder.result.value

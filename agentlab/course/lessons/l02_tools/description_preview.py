@@ -4,21 +4,19 @@ import json
 
 from agentlab.course.explorer import Explorer, text_box
 from agentlab.records import Context
-from agentlab.views.output import CODE, card, escape
+from agentlab.views.picture import card, render
 from agentlab.views.theme import PART_COLOURS
 
 from .vague_tools import QUESTIONS, described, fetch, lookup
 
 
-class _TwoDescriptions(Explorer):
+class DescriptionPreview(Explorer):
+    """It gives no score, because only a real model can tell how good a description is."""
+
     def __init__(self) -> None:
         self.lookup = text_box("lookup (the price)", lookup.schema["description"], rows=2)
         self.fetch = text_box("fetch (the status)", fetch.schema["description"], rows=2)
         super().__init__([self.lookup, self.fetch])
-
-
-class DescriptionPreview(_TwoDescriptions):
-    """It gives no score, because only a real model can tell how good a description is."""
 
     def redraw(self) -> None:
         schemas = [each.schema for each in described(self.lookup.value, self.fetch.value)]
@@ -30,9 +28,6 @@ class DescriptionPreview(_TwoDescriptions):
                 "\n".join(f"{number}. {asked}" for number, asked in enumerate(QUESTIONS, 1)),
             ]
         )
-        self.result.value = card(
-            f"<b>These two tools cost about {Context(tools=schemas).tool_tokens} tokens at every "
-            "step.</b> To try them on a chatbot, click the text below and copy it."
-            f'<div style="{CODE};user-select:all;margin-top:8px">{escape(text)}</div>',
-            PART_COLOURS["execute"],
-        )
+        tokens = Context(tools=schemas).tool_tokens
+        body = render(__file__, "description_preview.html", tokens=tokens, text=text)
+        self.result.value = card(body, PART_COLOURS["execute"])

@@ -10,46 +10,11 @@ from typing import Any
 from agentlab.agent import Agent
 from agentlab.course.checking.comparing import seeded
 from agentlab.course.checking.exercise import Exercise, Wrong, attempt, attempt_inside, returned
-from agentlab.memory import LongTermMemory, ShortTermMemory
+from agentlab.memory import ShortTermMemory
 from agentlab.models import ScriptedModel
-from agentlab.records import Context, Model, Observation, Reply, ToolCall
-from agentlab.tools import tool
+from agentlab.records import Context, Observation, Reply, ToolCall
 
-
-def make_tracker(model: Model, folder: Path) -> Agent:
-    notes = LongTermMemory(folder / "notes.json")
-    books = LongTermMemory(folder / "expenses.json")
-
-    @tool
-    def add_expense(amount: float, category: str) -> str:
-        """Record money that the user spent on something."""
-        if amount <= 0:
-            raise ValueError("An amount must be more than 0. Ask the user for it again.")
-        expenses = books.recall("expenses") or []
-        books.remember("expenses", [*expenses, {"amount": amount, "category": category}])
-        return f"Added {amount} for {category}."
-
-    @tool
-    def get_total() -> str:
-        """Work out the total of all expenses."""
-        total = sum(expense["amount"] for expense in books.recall("expenses") or [])
-        return f"The total is {total:.2f} {notes.recall('currency') or 'dollars'}."
-
-    @tool
-    def save_note(topic: str, text: str) -> str:
-        """Save a preference for later, such as the topic "currency"."""
-        notes.remember(topic.lower(), text)
-        return "Saved."
-
-    instructions = (
-        "You keep track of the user's expenses. Use the tools, and never add up yourself."
-    )
-    return Agent(
-        model=model,
-        instructions=instructions,
-        tools=[add_expense, get_total, save_note],
-        memory=notes,
-    )
+from .our_answer import our_tracker
 
 
 class Session:
@@ -243,18 +208,18 @@ EXERCISES = [
         _in_a_new_folder(_test_today),
         "Two calls in one reply, and 330. A script made the calls, so the wording of your "
         "docstrings and instructions was not checked.",
-        make_tracker,
+        our_tracker,
     ),
     Exercise(
         "12-tomorrow",
         _in_a_new_folder(_test_tomorrow),
         "It remembers overnight, and the model sees the notes but not the list of expenses.",
-        make_tracker,
+        our_tracker,
     ),
     Exercise(
         "12-careful",
         _in_a_new_folder(_test_careful),
         "It starts at 0, refuses an amount that is not above 0, and rounds the total.",
-        make_tracker,
+        our_tracker,
     ),
 ]

@@ -47,7 +47,7 @@ def _telling(agent: Agent, order_id: str, facts: Sequence[str], tried: Try) -> s
     }
 
 
-def tells_place_and_price(agent: Agent, tried: Try) -> None:
+def _tells_place_and_price(agent: Agent, tried: Try) -> None:
     described = {name: _words(tool.schema["description"]) for name, tool in agent.tools.items()}
     promise = _words(faults.order_info.__doc__ or "")
     for order_id, order in ORDERS.items():
@@ -64,7 +64,7 @@ def tells_place_and_price(agent: Agent, tried: Try) -> None:
 
 
 def describes_both_tools(agent: Agent, tried: Try) -> None:
-    tells_place_and_price(agent, tried)
+    _tells_place_and_price(agent, tried)
     vague = faults.order_data.__doc__ or ""
     for name, tool in agent.tools.items():
         if _words(tool.schema["description"]) == _words(vague):
@@ -105,7 +105,7 @@ def has_a_budget(agent: Agent, tried: Try) -> None:
         raise Wrong(advice, got=f"a budget with tokens={agent.budget.tokens}")
 
 
-def owns_up(agent: Agent, tried: Try) -> None:
+def reports_the_error(agent: Agent, tried: Try) -> None:
     request = "Where is order B777?"
     run = tried(request, partial(agent.run, request))
     if not any(result.failed for step in run.steps for result in step.observations):
@@ -113,7 +113,7 @@ def owns_up(agent: Agent, tried: Try) -> None:
         raise Wrong(advice, request, got=str(run))
 
 
-def calls_rightly_at_once(agent: Agent, tried: Try) -> None:
+def first_call_works(agent: Agent, tried: Try) -> None:
     has_rules(agent, tried, kept=['End every answer with "Thank you."'])
     request = "Where is order A107?"
     run = tried(request, partial(agent.run, request))
@@ -149,7 +149,7 @@ def _long_talk() -> list[Message]:
     return [message for number in range(30) for message in (request, *_step(number, 1), answer)]
 
 
-def cuts_safely(agent: Agent, tried: Try, *, must_cut: bool = False) -> None:
+def cuts_safely(agent: Agent, tried: Try) -> None:
     """The last step comes in five lengths, so a cut at any fixed count lands on a result."""
     for repeats in (1, 100):  # the second is for an assembler that has not cut anything yet
         has_cut = False
@@ -163,9 +163,8 @@ def cuts_safely(agent: Agent, tried: Try, *, must_cut: bool = False) -> None:
             has_cut = has_cut or len(context.messages) < len(stored)
         if has_cut:
             return
-    if must_cut:
-        advice = "Now nothing is ever left out, so a long conversation will overflow the window."
-        raise Wrong(advice, given, got=f"{len(context.messages):,} messages shown")
+    advice = "Now nothing is ever left out, so a long conversation will overflow the window."
+    raise Wrong(advice, given, got=f"{len(context.messages):,} messages shown")
 
 
 def _has_no_orphan(context: Any, given: str) -> None:

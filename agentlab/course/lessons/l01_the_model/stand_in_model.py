@@ -10,7 +10,7 @@ SAID = ["Hello.", "I am Bo.", "Where is my parcel?", "Yes", "It cost 100 dollars
 
 
 def watched(replies: Sequence[Reply | str], too_often: str) -> tuple[Model, list[Context]]:
-    """A scripted model that explains the usual slips in calling one, and what it was shown."""
+    """A scripted model that explains the usual mistakes in calling one, and what it was shown."""
     script = ScriptedModel(*replies)
 
     def model(context: Context) -> Reply:

@@ -13,8 +13,8 @@ from agentlab.records import PARTS
 from agentlab.run import Run
 from agentlab.transcript import clip
 
+from .answer_key import CASES
 from .cases import CHECK_UP, prepare_check_up
-from .named import NAMED
 from .patients import own_copy, patient
 
 MOST_STEPS = 5  # for a request that cannot be met
@@ -24,7 +24,7 @@ def judge_repair(
     who: str, repair: Any, so_far: str, judge_changes: Callable[[list[str]], None]
 ) -> None:
     """`so_far` says what the learner has got right, and starts the advice."""
-    case, tried = NAMED[who], partial(attempt_inside, repair)
+    case, tried = CASES[who], partial(attempt_inside, repair)
     originals = patient(who).tools
 
     def repaired() -> Agent:
@@ -32,7 +32,7 @@ def judge_repair(
         try:
             attempt("your repair, on a fresh patient", repair, agent)
         except NotImplementedError:
-            raise Wrong(f"{so_far}. Now delete `raise NotImplementedError`, and mend it.") from None
+            raise Wrong(f"{so_far}. Now delete `raise NotImplementedError`, and fix it.") from None
         tried("the repaired agent's settings", partial(Agent.check_settings, agent))
         judge_changes([name for name, now in _state(agent).items() if now != before[name]])
         return agent
@@ -46,9 +46,9 @@ def judge_repair(
         return given, tried(given, partial(_converse, agent, task))
 
     new_tools = repaired().tools.keys() - originals.keys()
-    if case.examine:
+    if case.extra_test:
         try:
-            case.examine(repaired(), tried)
+            case.extra_test(repaired(), tried)
         except Wrong as wrong:
             wrong.advice = f"{so_far}. {wrong.advice}"
             raise

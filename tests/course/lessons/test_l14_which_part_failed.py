@@ -11,19 +11,19 @@ from agentlab.course.checking.blame import SIGNS
 from agentlab.course.checking.exercise import Wrong
 from agentlab.course.checks import judge
 from agentlab.course.lessons.l14_which_part_failed import patient, show_code
-from agentlab.course.lessons.l14_which_part_failed.cure import judge_repair
+from agentlab.course.lessons.l14_which_part_failed.answer_key import CASES, VISITS
 from agentlab.course.lessons.l14_which_part_failed.diagnosis import (
-    is_telling,
     judge_diagnosis,
+    shows_the_fault,
     visited,
 )
-from agentlab.course.lessons.l14_which_part_failed.named import NAMED, VISITS
 from agentlab.course.lessons.l14_which_part_failed.patients import SWAPPABLE
+from agentlab.course.lessons.l14_which_part_failed.repair import judge_repair
 from agentlab.course.shop import INSTRUCTIONS, Shop, get_order_status, get_refund_policy
 from course.cells import CELLS, answered, verdict
 
 LESSON = build.read_lesson(next(path for path in build.SOURCES if path.name.startswith("14")))
-CHECKED = [name for name in NAMED if f"14-{name.lower()}" in CELLS]
+CHECKED = [name for name in CASES if f"14-{name.lower()}" in CELLS]
 HEALTHY = Agent(model=connect("simulated"))
 STOCK = [
     *((part, lambda part=part: getattr(HEALTHY, part)) for part in ["model", *SWAPPABLE]),
@@ -101,13 +101,13 @@ def test_a_miss_does_not_tell_which_answers_were_right(name):
     assert len({re.sub(r"You quoted.*?\d\. (That is.*?\? )?", "", miss) for miss in quoted}) == 1
 
 
-@pytest.mark.parametrize("name", NAMED)
+@pytest.mark.parametrize("name", CASES)
 def test_each_fair_diagnosis_is_in_the_run_that_the_lesson_shows(name):
     shown = []
     exec(cell_with(f'agent = patient("{name}")'), {"patient": patient, "debug": shown.append})
     runs = shown[0] if isinstance(shown[0], list) else shown
     assert [run.request for run in runs] == list(VISITS[name].requests)
-    telling = [piece for piece in visited(name)[1] if is_telling(name, piece)]
+    telling = [piece for piece in visited(name)[1] if shows_the_fault(name, piece)]
     assert {piece.kind for piece in telling} == set(VISITS[name].evidence)
     for (part, steps), piece in product(VISITS[name].steps.items(), telling):
         for step in steps.split():

@@ -1,5 +1,0 @@
-"""Lesson 13."""
-
-from .checks import EXERCISES
-
-__all__ = ["EXERCISES"]
