@@ -15,7 +15,6 @@ from agentlab.course.checks import judge
         ),
         ("00-messages", ["5 messages", "Five messages.", "it is 5"], ["5 6", "15 messages", True]),
         ("05-crash", [LookupError, "a LookupError"], [KeyError]),
-        ("07-lost", ["request 4", "the 4th request"], ["request 5"]),
     ],
 )
 def test_a_short_answer_is_taken_as_people_write_it(exercise, right, wrong):
@@ -24,7 +23,7 @@ def test_a_short_answer_is_taken_as_people_write_it(exercise, right, wrong):
 
 
 @pytest.mark.parametrize(
-    ("name", "right", "wrong"),
+    ("wanted", "right", "wrong"),
     [
         (
             "execute",
@@ -32,10 +31,11 @@ def test_a_short_answer_is_taken_as_people_write_it(exercise, right, wrong):
             ["the parser", "execute or parse", "not execute", "the", "", None],
         ),
         ("assistant", ["the assistant message", "'assistant'"], ["the tool message"]),
+        (4, ["request 4", "the 4th request"], ["request 5"]),
     ],
 )
-def test_a_name_is_taken_as_people_write_it(name, right, wrong):
-    test = question([name], {}, "Look again.")
+def test_words_around_the_answer_do_not_matter(wanted, right, wrong):
+    test = question([wanted], {}, "Look again.")
     for answer in right:
         test(answer)
     for answer in wrong:
