@@ -92,8 +92,15 @@ def test_a_whole_task_is_send_run_on_and_then_only_copy_and_paste(notebook):
     box.press("Control+Enter")
     expect(bar.get_by_label("The text for the chatbot")).to_contain_text("15:30")
     assert "15:30" in copy(bar)
-    paste(page, '{"answer": "Yes, <i>85 minutes</i> after."}')
+    paste(page, FERRY)
     button(bar, "Use this reply").click()
+    expect(bar.get_by_role("alert")).to_contain_text("the same as an earlier reply")
+    expect(button(bar, "Use it anyway")).to_be_visible()
+    paste(page, "Yes, <i>85 minutes</i> after.")
+    expect(button(bar, "Use it anyway")).to_be_hidden()
+    button(bar, "Use this reply").click()
+    expect(bar.get_by_role("alert")).to_contain_text("it would be the final answer")
+    button(bar, "Use it anyway").click()
     expect(debugger.get_by_label("The answer")).to_have_text("Yes, <i>85 minutes</i> after.")
     expect(debugger.locator(".al-banner")).to_contain_text("Answered in 3 steps")
     expect(bar).to_be_hidden()
@@ -120,7 +127,7 @@ def test_a_relay_in_a_tools_own_thread_does_not_hang(notebook):
     expect(debugger.get_by_label("The text for the chatbot")).to_contain_text("needs a person")
 
 
-@pytest.mark.parametrize(("last", "shown"), [("At 14:05.", "At 14:05."), ("stop", "You stopped")])
+@pytest.mark.parametrize(("last", "shown"), [("yes", "At 14:05."), ("stop", "You stopped")])
 def test_agent_run_in_a_cell(notebook, last, shown):
     page = notebook.page
     cell = notebook.start_cell('print(harbour().run("When is high tide in Dover?"))')
@@ -136,7 +143,11 @@ def test_agent_run_in_a_cell(notebook, last, shown):
     expect(cell.get_by_role("alert")).to_contain_text("Not used")
     expect(line).to_have_count(1)
     assert RESULT in copy(cell)
-    paste(page, last)
+    paste(page, "At 14:05.")
+    page.keyboard.press("Enter")
+    expect(cell).to_contain_text("To use it anyway, type yes")
+    expect(line).to_have_count(1)
+    line.fill(last)
     page.keyboard.press("Enter")
     expect(cell.locator(".jp-OutputArea-output").last).to_contain_text(shown)
     expect(cell.locator(".jp-OutputArea").locator("textarea, button, input")).to_have_count(0)

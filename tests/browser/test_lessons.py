@@ -46,7 +46,7 @@ def test_from_start_to_stepping_through_your_own_tool_and_back_another_day(lab):
     ]
     for reply, shown in [
         (json.dumps({"calls": calls}), "High tide in Calais."),
-        ("Yes.", "Answered"),
+        ('{"answer": "Yes."}', "Answered"),
     ]:
         relay.get_by_label("chatbot's reply").fill(reply)
         button(relay, "Use this reply").click()

@@ -2,6 +2,8 @@
 
 import io
 import json
+import os
+import select
 from functools import partial
 
 import pytest
@@ -20,6 +22,7 @@ from helpers import add, echo
 SUM = '{"calls": [{"name": "add", "arguments": {"a": 4, "b": 9}}]}'
 PRETTY = json.dumps(json.loads(SUM), indent=2)
 DONE = '{"answer": "13"}'
+BYE = '{"answer": "Bye."}'
 CONTEXT = Context(messages=[Message("user", "Sum?")], tools=[add.schema])
 
 
@@ -29,7 +32,7 @@ class Person:
 
     def __call__(self, offer, problem):
         self.offers.append(offer)
-        self.problems.append(problem)
+        self.problems.append(problem and str(problem))
         return self.pastes.pop(0)
 
     @property
@@ -139,7 +142,7 @@ def test_a_bad_paste_is_asked_for_again_and_costs_no_step(person):
 
 
 def test_the_same_chat_gets_only_what_is_new(person):
-    person.pastes = [SUM, DONE, "Bye."]
+    person.pastes = [SUM, DONE, BYE]
     agent = relayed()
     agent.run("4 + 9?"), agent.run("Thanks")
     first, second, third = (offer.text for offer in person.offers)
@@ -162,7 +165,7 @@ def test_the_same_chat_gets_only_what_is_new(person):
     ],
 )
 def test_a_context_that_does_not_follow_on_needs_a_new_chat(person, change):
-    person.pastes = ["Hello.", "Bye."]
+    person.pastes = [DONE, BYE]
     (agent := relayed()).run("Hi")
     change(agent)
     agent.run("Again")
@@ -170,7 +173,7 @@ def test_a_context_that_does_not_follow_on_needs_a_new_chat(person, change):
 
 
 def test_a_fork_is_not_continued_in_the_chat_that_saw_the_original(person):
-    person.pastes = [SUM, DONE, "14"]
+    person.pastes = [SUM, DONE, '{"answer": "14"}']
     assert fork(relayed().run("4 + 9?"), 1, result="14").answer == "14"
     assert person.new_chats == [True, False, True]
 
@@ -207,10 +210,8 @@ def test_a_recording_says_how_it_was_made(person):
     assert again.sources.startswith("Big Chat, through the relay, recorded on 20")
 
 
-def typed(monkeypatch, text, is_terminal=False):
-    keyboard = io.StringIO(text)
-    keyboard.isatty = lambda: is_terminal
-    monkeypatch.setattr("sys.stdin", keyboard)
+def typed(monkeypatch, text):
+    monkeypatch.setattr("sys.stdin", io.StringIO(text))
     return relayed(model=connect("relay")).run("4 + 9?")
 
 
@@ -218,9 +219,9 @@ def typed(monkeypatch, text, is_terminal=False):
     "text",
     [
         f"{SUM}\n\n{DONE}\n\n",
-        f"\n{PRETTY.replace(',', ',' + chr(10))}\n\n13",
-        f"Here it is:\n\n```json\n\n{SUM}\n```\n\nall\n13\n\n",
-        f"{SUM[:-3]}\n\n\n\n{SUM}\n\n13\n\n",
+        f"\n{PRETTY.replace(',', ',' + chr(10))}\n\n{DONE}",
+        f"Here it is:\n\n```json\n\n{SUM}\n```\n\nall\n13\n\nyes\n",
+        f"{SUM[:-3]}\n\n\n\n{SUM}\n\n13\n\nYes\n",
     ],
 )
 def test_a_terminal_reads_to_an_empty_line_outside_fences_and_brackets(monkeypatch, capsys, text):
@@ -229,9 +230,61 @@ def test_a_terminal_reads_to_an_empty_line_outside_fences_and_brackets(monkeypat
     assert "goes to the company" in capsys.readouterr().out
 
 
-def test_at_a_keyboard_a_first_paragraph_is_not_taken_for_the_whole_reply(monkeypatch):
-    run = typed(monkeypatch, f"Sure.\n\n{SUM}\n\nOne.\n\nTwo.\n\n\n", is_terminal=True)
-    assert (len(run.steps), run.answer) == (2, "One.\n\nTwo.")
+@pytest.fixture
+def at_keyboard(monkeypatch):
+    """Each burst reaches a real terminal at once, when all before it has been read."""
+    pty = pytest.importorskip("pty")
+    ours, theirs = pty.openpty()
+
+    def run(*bursts):
+        waiting = list(bursts)
+
+        def read_line():
+            if not select.select([theirs], [], [], 0.02)[0]:
+                os.write(ours, waiting.pop(0).encode())
+            return os.read(theirs, 4096).decode().removesuffix("\n")
+
+        monkeypatch.setattr("builtins.input", read_line)
+        done = relayed().run("4 + 9?")
+        assert not waiting
+        return done
+
+    with open(theirs) as terminal, open(ours):
+        monkeypatch.setattr("sys.stdin", terminal)
+        yield run
+
+
+def test_at_a_keyboard_every_paragraph_of_a_paste_is_read(at_keyboard, capsys):
+    words = "It is 13 [1].\n\n\nI am sure."
+    run = at_keyboard(f"Sure.\n\n{SUM}\n\nTell me more.\n", "\n", f"{words}\n", "\n", "\n")
+    assert (len(run.steps), run.answer) == (2, words)
+    assert capsys.readouterr().out.count("Press Enter to use them as the final answer") == 1
+
+
+@pytest.mark.parametrize(
+    "mistake",
+    [
+        [f"{SUM}\n\n{BYE}\n", "\n"],
+        ["https://chat.example/c/1\n", "\n", "\n", "\n"],
+        ["Buy more milk.\n", "\n", "no\n"],
+        ["json\n", "\n", "no\n"],
+    ],
+)
+def test_at_a_keyboard_a_wrong_paste_is_not_used(at_keyboard, mistake):
+    run = at_keyboard(*mistake, f"{DONE}\n", "\n")
+    assert (len(run.steps), run.answer) == (1, "13")
+
+
+@pytest.mark.parametrize(("then", "times"), [("", 1), ("no\n", 1), ("yes\n", 2)])
+def test_the_same_paste_runs_twice_only_after_a_yes(monkeypatch, capsys, then, times):
+    run = typed(monkeypatch, f"{SUM}\n\n{PRETTY}\n\n{then}{DONE}\n\n")
+    assert (run.answer, len(run.steps)) == ("13", times + 1)
+    assert "same as an earlier reply" in capsys.readouterr().out
+
+
+def test_the_last_conversations_reply_is_not_used_unasked(person):
+    person.pastes, model = [DONE, DONE, BYE], Relay()
+    assert [relayed(model=model).run(text).answer for text in ("Sum?", "Go.")] == ["13", "Bye."]
 
 
 @pytest.mark.parametrize(("ending", "detail"), [("Stop\n", "You stopped"), ("", "no more input")])

@@ -29,8 +29,8 @@ def waiting(debugger):
     return json.loads(debugger.data)["session"]["relay"]
 
 
-def paste(debugger, text):
-    return send(debugger, "paste", turn=waiting(debugger)["turn"], text=text)
+def paste(debugger, text, confirmed=False):
+    return send(debugger, "paste", turn=waiting(debugger)["turn"], text=text, confirmed=confirmed)
 
 
 @pytest.mark.parametrize(
@@ -43,14 +43,16 @@ def test_after_run_on_only_pastes_are_needed_and_a_bad_one_costs_nothing(make):
     assert "same chat" in second["where"] and "## Tools" in second["whole"]
     again = paste(debugger, '{"answer": "3')["relay"]
     assert "cannot be read" in again["problem"] and again | {"problem": None} == second
-    assert paste(debugger, ADD)["relay"]["problem"] is None
+    assert paste(debugger, ADD)["relay"]["unconfirmed"] == ADD
+    assert paste(debugger, ADD, confirmed=True)["relay"]["problem"] is None
     assert "same chat" in waiting(debugger)["where"]
-    assert paste(debugger, "It is 3.")["answer"] == "It is 3."
+    assert "final answer" in paste(debugger, "It is 3.")["relay"]["problem"]
+    assert paste(debugger, "It is 3.", confirmed=True)["answer"] == "It is 3."
     assert len(debugger.runs[0].trace) == 3
 
 
 def test_a_recorded_reply_is_not_asked_for_again():
-    paste(started(record(Relay(), "r.json")), "Hello.")
+    paste(started(record(Relay(), "r.json")), "Hello.", confirmed=True)
     assert started(record(Relay(), "r.json")).runs[0].answer == "Hello."
 
 
@@ -95,9 +97,9 @@ def test_a_finished_runs_debugger_offers_it_after_an_approval_and_a_fork():
     debugger = debug(paused := agent.run("Pay"))
     agent.model = Relay()
     send(debugger, "answer", version=0, call=paused.pending_call.id, approve=True)
-    assert paste(debugger, "Done.")["answer"] == "Done."
+    assert paste(debugger, "Done.", confirmed=True)["answer"] == "Done."
     send(debugger, "fork", version=0, run=0, step=1, edit={"result": "No money."})
-    assert paste(debugger, "Sorry.")["answer"] == "Sorry."
+    assert paste(debugger, "Sorry.", confirmed=True)["answer"] == "Sorry."
 
 
 def test_a_relay_that_is_out_of_reach_says_so():

@@ -2,16 +2,17 @@
 
 from collections.abc import Callable
 from contextvars import ContextVar
+from dataclasses import replace
 
 from agentlab.loop.turn import noticed
 from agentlab.models.relay.carriers import ask_person
-from agentlab.models.relay.reading import Unreadable, read_paste
+from agentlab.models.relay.reading import Unreadable, accept_paste
 from agentlab.models.relay.writing import Offer, follows_on, write_offer
 from agentlab.records import Context, Reply, Source
 
 # Given the text to copy, and what was wrong with the last paste if anything, it returns a paste.
 # To give up, it raises ModelError. The live debugger sets its own, since it cannot wait for input.
-Carrier = Callable[[Offer, str | None], str]
+Carrier = Callable[[Offer, Unreadable | None], str]
 CARRIER: ContextVar[Carrier] = ContextVar("carrier", default=ask_person)
 
 
@@ -27,6 +28,7 @@ class Relay:
         self.source = Source("relay", name, "relay")
         self._chat: tuple[Context, Reply] | None = None  # all that the open chat has seen
         self._put_off: tuple[Context, Offer] | None = None
+        self._previous: Reply | None = None
 
     def offer(self, context: Context) -> Offer:
         """Only the new part, if the open chat knows all the rest and nothing more."""
@@ -34,7 +36,7 @@ class Relay:
             return self._put_off[1]
         is_same_chat = self._chat is not None and follows_on(context, *self._chat)
         known = len(self._chat[0].messages) + 1 if self._chat and is_same_chat else 0
-        return write_offer(context, known)
+        return replace(write_offer(context, known), previous=self._previous)
 
     @noticed
     def __call__(self, context: Context) -> Reply:
@@ -43,14 +45,14 @@ class Relay:
         self._chat = self._put_off = None
         while True:
             try:
-                reply = read_paste(CARRIER.get()(offer, problem), context)
+                reply = accept_paste(CARRIER.get()(offer, problem), context, offer.previous)
             except Unreadable as error:
-                problem = str(error)
+                problem = error
             except Later:
                 self._put_off = context, offer  # it may be in the chat, so no other can follow on
                 raise
             else:
-                self._chat = context, reply
+                self._chat, self._previous = (context, reply), reply
                 return reply
 
     def __repr__(self) -> str:

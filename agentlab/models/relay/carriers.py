@@ -1,22 +1,28 @@
 """Showing a person the text to copy, and waiting for their paste: in a notebook, or a terminal."""
 
 import re
+import select
 import sys
 from contextlib import suppress
 from importlib import import_module
 
+from agentlab.models.relay.reading import OBJECT, Confirmed, Unconfirmed, Unreadable
 from agentlab.models.relay.writing import Offer
 from agentlab.records import ModelError
 from agentlab.tools.calling import CALLER
+from agentlab.transcript import printable
 
 PRIVACY = "Whatever you paste into a chatbot goes to the company that runs it."
 GAVE_UP = "You stopped the relay. Run it again to start afresh."
 STOP_WORDS = ("stop", "quit")
+YES, NO = ("yes", "y"), ("no", "n")
+ENDS_A_SENTENCE = re.compile(r"\S \S.*[.!?][\"')*\u201d]*$")
 
 
-def ask_person(offer: Offer, problem: str | None) -> str:
+def ask_person(offer: Offer, problem: Unreadable | None) -> str:
     if caller := CALLER.get():  # a cancel would leave this thread waiting, to steal the next paste
-        return str(caller.call_tool(lambda: ask_person(offer, problem), None))
+        carried: str = caller.call_tool(lambda: ask_person(offer, problem), None)
+        return carried
     shell = "IPython" in sys.modules and sys.modules["IPython"].get_ipython()
     try:
         pasted = (_in_notebook if hasattr(shell, "kernel") else _in_terminal)(offer, problem)
@@ -25,50 +31,59 @@ def ask_person(offer: Offer, problem: str | None) -> str:
             "The relay needs a person to paste a reply, and there is no more input. Run this in "
             'a JupyterLab cell or a terminal, or use connect("simulated").'
         ) from None
-    if pasted.strip().lower() in STOP_WORDS:
+    word = pasted.strip().lower()
+    if word in STOP_WORDS:
         raise ModelError(GAVE_UP)
+    if isinstance(problem, Unconfirmed) and word in (*YES, *NO):
+        return Confirmed(problem.pasted) if word in YES else ask_person(offer, None)
     return pasted
 
 
-def _in_notebook(offer: Offer, problem: str | None) -> str:
+def _advice(problem: Unreadable | None) -> str:
+    choice = " To use it anyway, type yes. Or paste the right reply."
+    return f"{problem or ''}{choice * isinstance(problem, Unconfirmed)}"
+
+
+def _in_notebook(offer: Offer, problem: Unreadable | None) -> str:
     from IPython.display import display
 
     from agentlab.templates import render
 
-    html = render(__file__, "offer.html", offer=offer, problem=problem, privacy=PRIVACY)
-    card = {"text/html": str(html), "text/plain": f"{problem or ''}\n{offer.text}"}
+    advice = _advice(problem)
+    html = render(__file__, "offer.html", offer=offer, problem=advice, privacy=PRIVACY)
+    card = {"text/html": str(html), "text/plain": printable(f"{advice}\n{offer.text}")}
     shown = display(card, raw=True, display_id=True)
     try:
         return input("Reply: ")
     finally:  # or a long run would leave a pile of boxes, each asking to be copied
-        shown.update({"text/plain": f"Not used. {problem}"} if problem else {}, raw=True)
+        shown.update({"text/plain": printable(str(problem))} if problem else {}, raw=True)
 
 
-def _in_terminal(offer: Offer, problem: str | None) -> str:
+def _in_terminal(offer: Offer, problem: Unreadable | None) -> str:
     if sys.stdin.isatty():
         with suppress(ImportError):
             import_module("readline")  # without it, a terminal cuts a long line
     if problem:
-        print(f"Not used. {problem}")
+        print(printable(f"Not used. {_advice(problem)}"))
     else:
         _show(offer.text, offer.where)
     while True:
         print("Paste the reply, then press Enter until it goes on. To give up, type stop.")
         print("Lost that chat? Type all.\n" * (not offer.needs_new_chat), end="", flush=True)
-        if (pasted := _read_lines()).strip().lower() != "all":
+        if (pasted := _read_lines(offer)).strip().lower() != "all":
             return pasted
         _show(offer.whole, "a new chat")
 
 
 def _show(text: str, where: str) -> None:
-    harmless = re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", "\ufffd", text)  # a terminal obeys these
     print(f"\nCopy what is between the lines into {where}. {PRIVACY}")
-    print("-" * 72, harmless, "-" * 72, sep="\n")
+    print("-" * 72, printable(text), "-" * 72, sep="\n")
 
 
-def _read_lines() -> str:
-    """Up to an empty line that is outside any fence or brackets."""
+def _read_lines(offer: Offer) -> str:
+    """Up to an empty line that is outside any fence or brackets, and is not part of the paste."""
     lines: list[str] = []
+    at_keyboard = sys.stdin.isatty()
     while True:
         try:
             line = input()
@@ -77,22 +92,46 @@ def _read_lines() -> str:
                 return "\n".join(lines)
             raise
         word = line.strip().lower()
-        if not lines and word in (*STOP_WORDS, "all"):
+        if word in STOP_WORDS and not (lines and (lines[-1] or _more_is_coming())):
             return word
-        if lines or word:
+        if not lines and word in (*YES, *NO, "all") and not _more_is_coming():
+            return word
+        if lines and not lines[-1] and word in NO and at_keyboard and not _more_is_coming():
+            print("Not used. Paste the reply.")
+            lines = []
+        elif lines or word:
             lines.append(line if word else "")
-        if lines and not word and _is_complete(text := "\n".join(lines)):
-            return text
+        if lines and not word and not _more_is_coming():
+            text = "\n".join(lines)
+            is_answer = at_keyboard and _is_new_sentences(text.strip(), offer)
+            if _is_complete(text, is_answer):
+                return Confirmed(text) if is_answer else text
 
 
-def _is_complete(text: str) -> bool:
+def _more_is_coming() -> bool:
+    """A paste arrives all at once, so an empty line inside it has more waiting behind it."""
+    if not sys.stdin.isatty():
+        return False
+    if sys.platform == "win32":
+        return bool(import_module("msvcrt").kbhit())
+    return bool(select.select([sys.stdin], [], [], 0.05)[0])
+
+
+def _is_new_sentences(text: str, offer: Offer) -> bool:
+    is_prose = "{" not in text and not text[0].islower() and ENDS_A_SENTENCE.search(text[-200:])
+    return bool(is_prose) and not (offer.previous and offer.previous.text == text)
+
+
+def _is_complete(text: str, is_answer: bool) -> bool:
     blanks = len(text) - len(text.rstrip("\n"))
     outside_strings = re.sub(r'"(?:[^"\\\n]|\\.)*"', "", text)
     opened, closed = (sum(map(outside_strings.count, brackets)) for brackets in ("{[", "}]"))
-    if opened > closed or outside_strings.count("```") % 2:
+    if (opened > closed and not is_answer) or outside_strings.count("```") % 2:
         if blanks == 1 and sys.stdin.isatty():
             print("(It is not complete yet. Paste the rest, or press Enter twice more.)")
         return blanks >= 3  # so that a reply that was cut short does not wait for ever
+    if is_answer and blanks == 1:
+        print("(Those are plain words. Press Enter to use them as the final answer, or type no.)")
     # A chatbot's first words are often a paragraph of their own, with the JSON still to come.
-    may_go_on = not opened and (sys.stdin.isatty() or text.rstrip().endswith(":"))
+    may_go_on = is_answer or (not OBJECT.search(text) and text.rstrip().endswith((*":.!?",)))
     return blanks >= 1 + may_go_on

@@ -32,6 +32,7 @@ AGAIN = "Reply with one JSON object, as before."
 class Offer:
     text: str  # what to copy now
     whole: str  # the same context for a chat that has seen nothing
+    previous: Reply | None = None  # the last one used, which may be pasted again by mistake
 
     @property
     def needs_new_chat(self) -> bool:
@@ -99,10 +100,10 @@ def follows_on(context: Context, before: Context, reply: Reply) -> bool:
     if start != before or len(context.messages) < seen + 2:
         return False
     stored = context.messages[seen]
-    return stored.role == "assistant" and _meaning(stored) == _meaning(reply)
+    return stored.role == "assistant" and meaning(stored) == meaning(reply)
 
 
-def _meaning(said: Message | Reply) -> list[Any]:
+def meaning(said: Message | Reply) -> list[Any]:
     def value(text: str) -> Any:
         with suppress(ValueError):
             return read_json(text)

@@ -7,6 +7,7 @@ from agentlab.models.on_text import InOnePiece
 from agentlab.models.recording import Recording
 from agentlab.models.relay import CARRIER, Carrier, Later, Relay
 from agentlab.models.relay.carriers import GAVE_UP
+from agentlab.models.relay.reading import Unreadable
 from agentlab.models.relay.writing import Offer
 from agentlab.records import Context, Model, ModelError
 
@@ -40,21 +41,21 @@ def carried_by(carrier: Carrier) -> Iterator[None]:
 
 
 def pasting(text: str) -> Carrier:
-    def carrier(offer: Offer, problem: str | None) -> str:
+    def carrier(offer: Offer, problem: Unreadable | None) -> str:
         if problem:  # the same paste again would go round for ever
-            raise ModelError(problem)
+            raise ModelError(str(problem))
         return text
 
     return carrier
 
 
-def giving_up(offer: Offer, problem: str | None) -> str:
+def giving_up(offer: Offer, problem: Unreadable | None) -> str:
     raise ModelError(GAVE_UP)
 
 
-def nobody(offer: Offer, problem: str | None) -> str:
+def nobody(offer: Offer, problem: Unreadable | None) -> str:
     raise ModelError(OUT_OF_REACH)
 
 
-def _put_off(offer: Offer, problem: str | None) -> str:
+def _put_off(offer: Offer, problem: Unreadable | None) -> str:
     raise Later(offer)

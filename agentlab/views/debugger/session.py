@@ -12,7 +12,7 @@ from agentlab.loop.safeguards import PartError
 from agentlab.loop.turn import Event
 from agentlab.models.relay import Carrier
 from agentlab.models.relay.carriers import PRIVACY
-from agentlab.models.relay.reading import Unreadable, read_paste
+from agentlab.models.relay.reading import Confirmed, Unconfirmed, Unreadable, accept_paste
 from agentlab.models.relay.writing import Offer
 from agentlab.records import Reply, Stop, ToolCall
 from agentlab.run import Run
@@ -38,7 +38,7 @@ class Version:
     printed: list[dict[str, str]] = field(default_factory=list)
     due: Callable[[Event], bool] = lambda event: True  # where the person last asked to rest
     warnings: list[str] = field(default_factory=list)  # from the model, in the last run
-    bad_paste: str | None = None  # why the last paste was not used
+    bad_paste: Unreadable | None = None  # why the last paste was not used
 
 
 class Session:
@@ -105,13 +105,13 @@ class Session:
         if (approve or is_childs) and self.is_live:
             self.advance("part")  # saying yes to a call is stepping over it
 
-    def paste(self, turn: str, text: str) -> None:
+    def paste(self, turn: str, text: str, confirmed: bool = False) -> None:
         """Like an answer, a paste names what it is for."""
-        self._expect(turn)
+        offer, text = self._expect(turn), Confirmed(text) if confirmed else text
         try:
-            read_paste(text, self.runs[-1].trace[-1].context)
+            accept_paste(text, self.runs[-1].trace[-1].context, offer.previous)
         except Unreadable as error:
-            self.version.bad_paste = str(error)
+            self.version.bad_paste = error
         else:
             self._go_on(relaying.pasting(text))
 
@@ -162,9 +162,10 @@ class Session:
     def _relay_turn(self) -> str:
         return f"{self.shown}.{len(self.runs)}.{len(self.runs[-1].trace)}"
 
-    def _expect(self, turn: str) -> None:
-        if not (self.offer and turn == self._relay_turn()):
+    def _expect(self, turn: str) -> Offer:
+        if not ((offer := self.offer) and turn == self._relay_turn()):
             raise ValueError("That turn is not waiting any more, so your reply was not used.")
+        return offer
 
     def _go_on(self, carrier: Carrier = relaying.nobody) -> None:
         """Take turns until a rest or a paste is due. `carrier` is for the first of them."""
@@ -225,13 +226,15 @@ class Session:
     def _relay_state(self) -> dict[str, str | None] | None:
         if (offer := self.offer) is None:
             return None
+        problem = self.version.bad_paste
         return {
             "turn": self._relay_turn(),
             "text": offer.text,
             "whole": None if offer.needs_new_chat else offer.whole,
             "where": offer.where + " with any chatbot" * offer.needs_new_chat,
             "privacy": PRIVACY,
-            "problem": self.version.bad_paste,
+            "problem": problem and str(problem),
+            "unconfirmed": problem.pasted if isinstance(problem, Unconfirmed) else None,
         }
 
 

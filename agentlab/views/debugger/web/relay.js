@@ -26,7 +26,11 @@ export function relayBar(act) {
   let turn = null;
   const drafts = new Map(); // by turn, so that a paste can answer no other
   const use = () => act("paste", { turn, text: reply.value });
+  // It confirms only the paste that was asked about, so it goes when that is changed.
+  const anyway = el("div", { hidden: true },
+    button("Use it anyway", () => act("paste", { turn, text: reply.value, confirmed: true })));
   const reply = el("textarea", { rows: 3, class: "al-code", spellcheck: "false", "aria-label": "The chatbot's reply",
+    oninput() { anyway.hidden = true; },
     onkeydown(event) {
       if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey)) return;
       event.preventDefault();
@@ -46,7 +50,7 @@ export function relayBar(act) {
   const node = el("div", { class: "al-bar-row al-relay", role: "group", "aria-label": "Relay", hidden: true },
     el("div", {}, el("b", {}, "1. "), "Copy this, and paste it into ", where, ". ", privacy), next.node, lost,
     el("div", {}, el("b", {}, "2. "), "Paste its reply here, or write one yourself."),
-    el("div", { class: "al-carry" }, reply, answers), why);
+    el("div", { class: "al-carry" }, reply, answers), why, anyway);
 
   function show({ relay, after }) {
     const hadFocus = node.closest(".al-root").contains(document.activeElement);
@@ -62,6 +66,7 @@ export function relayBar(act) {
     lost.hidden = !relay.whole;
     why.replaceChildren(relay.problem
       ? el("div", { class: "al-problem al-text" }, el("b", {}, "✕ Not used. "), relay.problem) : "");
+    anyway.hidden = isNew || relay.unconfirmed !== reply.value;
     if (relay.problem && after === "paste" && hadFocus) toReply();
     if (!isNew) return;
     reply.value = drafts.get(turn) ?? "";
