@@ -5,9 +5,9 @@ uv run --extra embeddings scripts/embed.py
 
 import sys
 
-from agentlab.course.lessons.l18_search.checks import split
-from agentlab.course.lessons.l18_search.errors import PlainError
+from agentlab.course.lessons.l18_search.answers import split
 from agentlab.course.lessons.l18_search.handbook import HANDBOOK, PIECE_SIZE, QUESTIONS, TASKS
+from agentlab.course.lessons.l18_search.plain_error import PlainError
 from agentlab.course.lessons.l18_search.vectors import FILE, file_text
 
 TEXTS = [*split(HANDBOOK, PIECE_SIZE), *QUESTIONS, *(task.request for task in TASKS)]

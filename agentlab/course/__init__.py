@@ -1,6 +1,14 @@
 """What the lessons use: checks, recorded runs, and the example shop."""
 
-from agentlab.course.checks import check, yours_or_ours
+from agentlab.course.checks import check, ready, yours_or_ours
 from agentlab.course.real_models import large_model, real_model, try_real_model, your_model
 
-__all__ = ["check", "large_model", "real_model", "try_real_model", "your_model", "yours_or_ours"]
+__all__ = [
+    "check",
+    "large_model",
+    "ready",
+    "real_model",
+    "try_real_model",
+    "your_model",
+    "yours_or_ours",
+]

@@ -92,6 +92,14 @@ def yours_or_ours(exercise_id: str, *answers: Any) -> Any:
     return _find(exercise_id).reference
 
 
+def ready(exercise_id: str, *answers: Any) -> bool:
+    """Whether that check passes. It is for a cell that has no answer of ours to fall back on."""
+    if judge(exercise_id, *answers).result == "right":
+        return True
+    print(f'This cell waits for the check "{exercise_id}". Run it again once that passes.')
+    return False
+
+
 def _find(exercise_id: str) -> Exercise:
     if not isinstance(exercise_id, str) or exercise_id not in exercises_of(exercise_id[:2]):
         raise ValueError(

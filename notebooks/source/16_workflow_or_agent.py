@@ -17,19 +17,22 @@ from collections.abc import Callable
 from agentlab import Agent, Context, Model, Reply, Run, debug
 from agentlab.course import check, large_model, your_model, yours_or_ours
 from agentlab.course.evaluation import evaluate, scoreboard
-from agentlab.course.lessons.l16_workflow_or_agent.desk import (
+from agentlab.course.lessons.l16_workflow_or_agent import (
     AGENT,
+    ARCHIVE,
     DESK,
+    ORDERS,
     READ,
+    TASKS,
+    ScriptedClerk,
     ask,
     ids_in,
     kind_in,
+    look_up,
+    ours,
+    paths_picture,
     refund_in,
 )
-from agentlab.course.lessons.l16_workflow_or_agent.picture import Paths
-from agentlab.course.lessons.l16_workflow_or_agent.records import ARCHIVE, ORDERS, look_up
-from agentlab.course.lessons.l16_workflow_or_agent.scripted_models import ScriptedClerk
-from agentlab.course.lessons.l16_workflow_or_agent.tasks import TASKS
 from agentlab.models import ScriptedModel
 from agentlab.records import Usage, source_of
 
@@ -273,7 +276,7 @@ def routed(request: str, model: Model) -> str:
     return my_router(request, model, gated_chain)
 
 
-Paths(as_agent(routed, clerk).run(task.request) for task in TASKS)
+paths_picture(as_agent(routed, clerk).run(task.request) for task in TASKS)
 
 # %% [markdown] tags=["quiz"]
 # **Look.** The chair got 12 dollars, and the right amount is 8. Find its row. Then run
@@ -302,7 +305,9 @@ def careless_chain(request: str, model: Model) -> str | None:
 
 TWO = "My kettle and my toaster are both broken."
 replies = ["problem A110 A101", "Sorry about your toaster. Refund: 35"]
-Paths(as_agent(way, ScriptedModel(*replies)).run(TWO) for way in [gated_chain, careless_chain])
+paths_picture(
+    as_agent(way, ScriptedModel(*replies)).run(TWO) for way in [gated_chain, careless_chain]
+)
 
 # %% [markdown]
 # With your gate, in the first row, the chain stops after one cheap call and a person takes over.
@@ -359,10 +364,8 @@ print(as_agent(my_vote, voters).run(TASKS[0].request))
 #
 # A recording replays only exactly the same requests, so these cells use the course's own answers.
 
+
 # %%
-from agentlab.course.lessons.l16_workflow_or_agent import checks as ours
-
-
 def our_chain(request: str, model: Model, reading: str | None = None) -> str | None:
     return ours.chain(request, model, ours.gate, reading)
 
@@ -422,7 +425,7 @@ board(tables)
 amounts(tables)
 
 # %%
-Paths(tables["router"]["run"])
+paths_picture(tables["router"]["run"])
 
 # %% [markdown]
 # - **The single call** passed the three returns, and the toaster by luck: its record happens to
@@ -471,7 +474,7 @@ if my_question:
 
     my_run = as_agent(routed, your_model()).run(my_question)
     print(my_run)
-    display(Paths([my_run]))
+    display(paths_picture([my_run]))
 
 # %% [markdown]
 # ## When not to build an agent

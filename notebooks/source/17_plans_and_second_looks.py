@@ -15,14 +15,25 @@ from IPython.display import display
 
 from agentlab import Agent, Context, Decision, Message, Model, Reply, Scratchpad, debug, tool
 from agentlab.course import check, large_model, your_model, yours_or_ours
-from agentlab.course.lessons.l17_plans_and_second_looks.jobs import JOBS, three_orders
-from agentlab.course.lessons.l17_plans_and_second_looks.picture import plan_picture
-from agentlab.course.lessons.l17_plans_and_second_looks.scripted_models import (
+from agentlab.course.lessons.l17_plans_and_second_looks import (
+    JOB_TASKS,
+    JUDGE,
+    ROTA_TASKS,
+    ROTAS,
+    RULES,
+    WRITTEN_DRAFTS,
+    Review,
+    Rota,
+    Stockroom,
     box_ticking_model,
     distracted_model,
+    marked_draft,
+    ours,
+    plan_picture,
     planning_model,
+    three_orders,
+    written_out,
 )
-from agentlab.course.lessons.l17_plans_and_second_looks.stockroom import RULES, Stockroom
 from agentlab.models import ScriptedModel
 from agentlab.parser import parse, without_fence
 from agentlab.tools import Tool
@@ -239,13 +250,6 @@ plan_picture(run)
 # **rota**, which is a table of who works when. It is hard to write, and easy for code to test.
 
 # %%
-from agentlab.course.lessons.l17_plans_and_second_looks.rota import Rota, written_out
-from agentlab.course.lessons.l17_plans_and_second_looks.rotas import (
-    ROTAS,
-    WRITTEN_DRAFTS,
-    marked_draft,
-)
-
 rota = ROTAS[0]
 bad, good = WRITTEN_DRAFTS[0]["answer"], written_out(rota.solution)
 print(rota.request, bad, sep="\n\n")
@@ -274,8 +278,6 @@ print(rota_agent(ScriptedModel(bad, good), my_look, rota.faults).run(rota.reques
 # We supply the judge's instructions, and a class for its reply, as in lesson 11.
 
 # %%
-from agentlab.course.lessons.l17_plans_and_second_looks.review import JUDGE, Review
-
 print(JUDGE)
 Review.model_validate_json('{"working": "I counted the days.", "faults": ["Day 4 is missing."]}')
 
@@ -418,14 +420,13 @@ my_check(asleep, [marked_draft(rota, good)] * 9 + [marked_draft(rota, bad)])
 # Scripts show how a pattern works. They cannot show that it helps. So we fixed some tasks and their
 # grading, and then recorded a large model. A model wrote the tasks for the course.
 #
-# These cells use the course's answers, so that the requests match the recording. `measure` is
-# lesson 15's `evaluate`, graded by each task's own `faults`. In a scoreboard, calls and tokens are
-# the average for one task, and include the judge's.
+# These cells use the course's answers, so that the requests match the recording. `evaluate` is from
+# lesson 15. Here each task has a `setup`, which makes its stockroom or rota, and a `check`, which
+# lists the `faults` afterwards. In a scoreboard, calls and tokens are the average for one task, and
+# include the judge's.
 
 # %%
-from agentlab.course.evaluation import scoreboard
-from agentlab.course.lessons.l17_plans_and_second_looks import checks as ours
-from agentlab.course.lessons.l17_plans_and_second_looks.measuring import measure
+from agentlab.course.evaluation import evaluate, scoreboard
 
 
 def with_plan(model: Model, room: Stockroom) -> Agent:
@@ -453,8 +454,8 @@ def with_opinion(model: Model, rota: Rota) -> Agent:
 # %%
 model = large_model("17-plans")
 jobs = {
-    "no plan": measure(partial(plain_agent, model), JOBS),
-    "a plan": measure(partial(with_plan, model), JOBS),
+    "no plan": evaluate(partial(plain_agent, model), JOB_TASKS, progress=False),
+    "a plan": evaluate(partial(with_plan, model), JOB_TASKS, progress=False),
 }
 scoreboard(jobs)
 
@@ -483,9 +484,9 @@ plan_picture(jobs["a plan"]["run"].iloc[-1])
 # %%
 model = large_model("17-rotas")
 rotas = {
-    "no second look": measure(partial(first_draft, model), ROTAS),
-    "a real test": measure(partial(with_test, model), ROTAS),
-    "its own opinion": measure(partial(with_opinion, model), ROTAS),
+    "no second look": evaluate(partial(first_draft, model), ROTA_TASKS, progress=False),
+    "a real test": evaluate(partial(with_test, model), ROTA_TASKS, progress=False),
+    "its own opinion": evaluate(partial(with_opinion, model), ROTA_TASKS, progress=False),
 }
 scoreboard(rotas)
 
@@ -611,8 +612,8 @@ pd.DataFrame([my_tries(results, k) for k in range(1, 9)], range(1, 9), columns).
 # %%
 tries = [
     rotas["no second look"],
-    measure(partial(first_draft, large_model("17-rotas-try-2")), ROTAS),
-    measure(partial(first_draft, large_model("17-rotas-try-3")), ROTAS),
+    evaluate(partial(first_draft, large_model("17-rotas-try-2")), ROTA_TASKS, progress=False),
+    evaluate(partial(first_draft, large_model("17-rotas-try-3")), ROTA_TASKS, progress=False),
 ]
 results = [[table["passed"][task] for table in tries] for task in range(len(ROTAS))]
 pd.DataFrame([ours.in_k_tries(results, k) for k in (1, 2, 3)], [1, 2, 3], columns).rename_axis("k")

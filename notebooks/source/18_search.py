@@ -16,8 +16,23 @@ from IPython.display import display
 
 from agentlab import Agent, Context, Decision, Memory, Model, Reply, ToolCall, connect, debug, tool
 from agentlab.course import check, large_model, your_model, yours_or_ours
-from agentlab.course.lessons.l18_search.handbook import HANDBOOK, PIECE_SIZE
-from agentlab.course.lessons.l18_search.picture import Ranking
+from agentlab.views.picture import Picture
+from agentlab.course.lessons.l18_search import (
+    HANDBOOK,
+    NOT_FOUND,
+    PIECE_SIZE,
+    QUESTIONS_BY_KIND,
+    TASKS,
+    citations,
+    is_quoted,
+    numbered,
+    ours,
+    pieces_shown,
+    ranking_picture,
+    read_folder,
+    terms,
+    vector,
+)
 from agentlab.models import ScriptedModel
 
 # %% [markdown]
@@ -105,8 +120,6 @@ len(pieces), pieces[26]
 # the query. We supply `terms`, which gives the set of words that carry meaning, in a short form.
 
 # %%
-from agentlab.course.lessons.l18_search.words import terms
-
 for term in sorted(terms("Can customers use the forklift?")):
     holders = [piece for piece in pieces if term in terms(piece)]
     print(f"{term}: in {len(holders)} of {len(pieces)} pieces")
@@ -154,7 +167,7 @@ check("18-keywords", keyword_scores)
 # %%
 by_keywords = yours_or_ours("18-keywords", keyword_scores)
 query = "How long is the warranty on headphones?"
-Ranking(query, pieces, {"Keywords": by_keywords(query, pieces)})
+ranking_picture(query, pieces, {"Keywords": by_keywords(query, pieces)})
 
 # %% [markdown] tags=["quiz"]
 # **Predict.** The handbook says what to do when "goods arrive cracked, dented or in pieces". Where
@@ -166,7 +179,7 @@ Ranking(query, pieces, {"Keywords": by_keywords(query, pieces)})
 
 # %%
 query = "The teapot was smashed when it got here."
-Ranking(query, pieces, {"Keywords": by_keywords(query, pieces)})
+ranking_picture(query, pieces, {"Keywords": by_keywords(query, pieces)})
 
 # %% [markdown]
 # ## Rank by meaning
@@ -179,8 +192,6 @@ Ranking(query, pieces, {"Keywords": by_keywords(query, pieces)})
 # advance on these pieces and on this lesson's questions, and `vector` looks up the result.
 
 # %%
-from agentlab.course.lessons.l18_search.vectors import vector
-
 len(vector(query)), vector(query)[:8]
 
 # %% [markdown]
@@ -225,9 +236,9 @@ def by_vectors(query: str, pieces: list[str]) -> list[float]:
     return my_cosine(vector(query), [vector(piece) for piece in pieces])
 
 
-def both_ways(query: str, pieces: list[str]) -> Ranking:
+def both_ways(query: str, pieces: list[str]) -> Picture:
     scores = {"Keywords": by_keywords(query, pieces), "Vectors": by_vectors(query, pieces)}
-    return Ranking(query, pieces, scores)
+    return ranking_picture(query, pieces, scores)
 
 
 both_ways("The teapot was smashed when it got here.", pieces)
@@ -284,8 +295,6 @@ check("18-recall", recall)
 # rankings on three kinds of question.
 
 # %%
-from agentlab.course.lessons.l18_search.handbook import QUESTIONS_BY_KIND
-
 my_recall = yours_or_ours("18-recall", recall)
 
 
@@ -331,8 +340,6 @@ pd.DataFrame(
 # could not ship their vectors.
 
 # %%
-from agentlab.course.lessons.l18_search.citing import NOT_FOUND, numbered
-
 RULES = f"""Answer the question briefly, using only the numbered pieces of our documents.
 Back each fact with the piece's number and a short, exact quote, like this: [12: "its exact words"].
 If the documents do not give the answer, say {NOT_FOUND}, and do not guess."""
@@ -388,7 +395,6 @@ researcher(careless_model(), pieces, by_keywords).run(question).answer
 # should do. Write about fourteen lines.
 
 # %%
-from agentlab.course.lessons.l18_search.citing import citations, is_quoted, pieces_shown
 from agentlab.parser import parse
 
 
@@ -466,8 +472,6 @@ both_ways("How long is the warranty on a backpack?", pieces)
 # and some need several pieces. Two have no answer, and pass only if the model says so.
 
 # %%
-from agentlab.course.lessons.l18_search.handbook import TASKS
-
 for task in TASKS:
     print(f"{task.kind:15}{task.request}")
 
@@ -479,7 +483,6 @@ for task in TASKS:
 # %%
 from agentlab.assembler import assemble
 from agentlab.course.evaluation import evaluate, scoreboard
-from agentlab.course.lessons.l18_search import checks as ours
 
 our_pieces = ours.split(HANDBOOK, PIECE_SIZE)
 
@@ -604,14 +607,12 @@ pd.DataFrame(
 # a folder in the list of files, and drag your files into it.
 
 # %%
-from agentlab.course.lessons.l18_search.folder import read_folder
-
 my_folder = ""  # such as "~/Documents/notes", or on Windows r"C:\Users\me\notes"
 my_query = ""
 
 my_pieces = my_split(read_folder(my_folder), PIECE_SIZE) if my_folder else pieces
 if my_query:
-    display(Ranking(my_query, my_pieces, {"Keywords": by_keywords(my_query, my_pieces)}))
+    display(ranking_picture(my_query, my_pieces, {"Keywords": by_keywords(my_query, my_pieces)}))
 
 # %% [markdown]
 # So far, nothing has left your computer. If you ask a question, the pieces that the agent finds go

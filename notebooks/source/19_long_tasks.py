@@ -15,14 +15,21 @@ from functools import partial
 from agentlab import Agent, Context, LongTermMemory, Memory, Message, Model, debug, tool
 from agentlab.course import check, large_model, your_model, yours_or_ours
 from agentlab.course.evaluation import evaluate, scoreboard
-from agentlab.course.lessons.l19_long_tasks.picture import cache_picture, compaction_picture
-from agentlab.course.lessons.l19_long_tasks.scripted_models import summariser, tracker
-from agentlab.course.lessons.l19_long_tasks.trails import (
+from agentlab.course.lessons.l19_long_tasks import (
     INSTRUCTIONS,
+    SHORT_TRAIL,
+    SKILL_TASKS,
+    SKILLS,
     TASKS,
     TRAILS,
+    cache_picture,
+    clerk,
     codes_in,
+    compaction_picture,
+    ours,
     read_scan,
+    summariser,
+    tracker,
 )
 
 # %% [markdown]
@@ -436,12 +443,8 @@ cache_picture({"everything": runs["everything"], "with a clock": agent.run(reque
 # back to an early van. There is no `look_back`, but the model may read any scan again. One task is
 # an example, and not a score.
 
+
 # %%
-from agentlab.course.lessons.l19_long_tasks import (
-    checks as ours,  # a recording needs the course's own parts
-)
-
-
 def both_ways(model: Model) -> dict:
     return {
         "everything": try_tasks(lambda: tracing(everything, model), TASKS[:1]),
@@ -485,8 +488,6 @@ cache_picture(real, ours.reusable)
 
 # %%
 from IPython.display import display
-
-from agentlab.course.lessons.l19_long_tasks.trails import SHORT_TRAIL
 
 my_question = ""
 if my_question:
@@ -592,9 +593,6 @@ scoreboard({name: after_restart(make) for name, make in makers.items()})
 # and when to use it, and a tool fetches the rest. This changes what you give the assembler.
 
 # %%
-from agentlab.course.lessons.l19_long_tasks.scripted_models import clerk
-from agentlab.course.lessons.l19_long_tasks.skills import SKILL_TASKS, SKILLS
-
 SKILLS["damage"]
 
 # %% [markdown]

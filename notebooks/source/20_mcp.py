@@ -18,9 +18,18 @@ from pathlib import Path
 
 from agentlab import Agent, Context, Model, Reply, Run, Tool, ToolCall, connect, debug, tool
 from agentlab.course import check, large_model, your_model, yours_or_ours
-from agentlab.course.lessons.l20_mcp.commands import SHOP_SERVER, rates_server, save_server
-from agentlab.course.lessons.l20_mcp.picture import wire_picture
-from agentlab.course.lessons.l20_mcp.wire import Wire
+from agentlab.course.lessons.l20_mcp import (
+    IN_EUROS,
+    INSTRUCTIONS,
+    NEEDED,
+    SHOP_SERVER,
+    TASKS,
+    Wire,
+    leaks,
+    rates_server,
+    save_server,
+    wire_picture,
+)
 from agentlab.course.shop import get_refund_policy
 from agentlab.models import ScriptedModel
 
@@ -354,17 +363,8 @@ debug(run)
 # One line of code can now add a lot of tools. Every schema is sent again at every step, whether or
 # not it is used. Our tasks will need only eight of the shop's 40.
 
+
 # %%
-from agentlab.course.lessons.l20_mcp.tasks import (
-    IN_EUROS,
-    INSTRUCTIONS,
-    NEEDED,
-    TASKS,
-    leaks,
-    measure,
-)
-
-
 def needed(tools: list[Tool]) -> list[Tool]:
     return [each for each in tools if each.name in NEEDED]
 
@@ -489,13 +489,13 @@ except ValueError as error:
 # it gives the right fact or makes the right change, and changes nothing else, except to add a note.
 
 # %%
-from agentlab.course.evaluation import scoreboard
+from agentlab.course.evaluation import evaluate, scoreboard
 
 model = large_model("20-tools")
 with mcp_tools(SHOP_SERVER, needs_approval=False) as tools:
     tables = {
-        "8 tools": measure(partial(staff_agent, model, needed(tools)), TASKS),
-        "40 tools": measure(partial(staff_agent, model, tools), TASKS),
+        "8 tools": evaluate(lambda shop: staff_agent(model, needed(tools)), TASKS, progress=False),
+        "40 tools": evaluate(lambda shop: staff_agent(model, tools), TASKS, progress=False),
     }
 scoreboard(tables)
 

@@ -15,10 +15,18 @@ from IPython.display import display
 
 from agentlab import Agent, Budget, Message, Model, Observation, Run, Stop, ToolCall, debug, tool
 from agentlab.course import check, large_model, your_model, yours_or_ours
-from agentlab.course.lessons.l21_several_agents import scripted_models as scripts
-from agentlab.course.lessons.l21_several_agents.logs import LEAD, READER, read_log
-from agentlab.course.lessons.l21_several_agents.picture import context_picture
-from agentlab.course.lessons.l21_several_agents.questions import QUESTIONS, SNOW
+from agentlab.course.lessons.l21_several_agents import (
+    LEAD,
+    QUESTIONS,
+    READER,
+    SNOW,
+    TASKS,
+    context_picture,
+    ours,
+    read_log,
+    scripts,
+    team_scoreboard,
+)
 from agentlab.course.shop import Shop
 from agentlab.executor import execute
 from agentlab.stop import should_stop
@@ -375,12 +383,11 @@ for number, question in enumerate(QUESTIONS, 1):
 # To be fair to the single agent, its context has room for both logs. A worker is that very same
 # agent. We add no brief, so that you can see what the lead passes on by itself.
 #
-# These cells use the course's answers, so that the requests match the recording. `measure` is
-# lesson 15's `evaluate`, graded by each question's own `faults`.
+# These cells use the course's answers, so that the requests match the recording. `evaluate` is from
+# lesson 15. Here each task has a `check`, which lists that question's `faults`.
 
 # %%
-from agentlab.course.lessons.l21_several_agents import checks as ours
-from agentlab.course.lessons.l21_several_agents.measuring import measure, team_scoreboard
+from agentlab.course.evaluation import evaluate
 
 
 def one_agent(model: Model) -> Agent:
@@ -401,8 +408,8 @@ def with_workers(model: Model, cap: Callable = ours.capped) -> Agent:
 # %%
 model = large_model("21-teams")
 tables = {
-    "one agent": measure(partial(one_agent, model), QUESTIONS),
-    "a lead and workers": measure(partial(with_workers, model), QUESTIONS),
+    "one agent": evaluate(lambda shop: one_agent(model), TASKS, progress=False),
+    "a lead and workers": evaluate(lambda shop: with_workers(model), TASKS, progress=False),
 }
 team_scoreboard(tables)
 

@@ -16,21 +16,24 @@ from IPython.display import display
 
 from agentlab import Agent, Model, Run, debug, tool
 from agentlab.course import check, large_model, your_model, yours_or_ours
-from agentlab.course.lessons.l22_coding_agent.bugs import KITCHEN, RECORDED, UNRECORDED, Bug
-from agentlab.course.lessons.l22_coding_agent.folders import (
+from agentlab.course.lessons.l22_coding_agent import (
+    KITCHEN,
+    RECORDED,
+    UNRECORDED,
+    Bug,
+    all_tests_pass,
+    cheating_model,
     fresh_copy,
+    mending_model,
+    ours,
+    prying_model,
     read_text,
+    repository_map,
+    run_python,
     snapshot,
+    stop_when_full,
     write_text,
 )
-from agentlab.course.lessons.l22_coding_agent.picture import repository_map
-from agentlab.course.lessons.l22_coding_agent.running import all_tests_pass, run_python
-from agentlab.course.lessons.l22_coding_agent.scripted_models import (
-    cheating_model,
-    mending_model,
-    prying_model,
-)
-from agentlab.course.lessons.l22_coding_agent.stopping import stop_when_full
 from agentlab.records import estimate_tokens
 from agentlab.tools import Tool
 
@@ -356,7 +359,6 @@ print(run_approving_all(coder(prying_model(), my_tools(folder)), KITCHEN.report)
 
 # %%
 from agentlab.course.evaluation import scoreboard
-from agentlab.course.lessons.l22_coding_agent import checks as ours
 
 
 def try_bug(model: Model, bug: Bug, can_test: bool) -> dict:

@@ -13,11 +13,16 @@ from IPython.display import display
 
 from agentlab import Run, debug, read_trace
 from agentlab.course import check, yours_or_ours
-from agentlab.course.lessons.l23_anybodys_agent.calls import ADMISSIONS, calls_in, claimed_refunds
-from agentlab.course.lessons.l23_anybodys_agent.listing import show_program
-from agentlab.course.lessons.l23_anybodys_agent.opening import TRACES, course_trace
-from agentlab.course.lessons.l23_anybodys_agent.picture import sweep_picture
-from agentlab.course.lessons.l23_anybodys_agent.plain_shop import get_order_status
+from agentlab.course.lessons.l23_anybodys_agent import (
+    ADMISSIONS,
+    TRACES,
+    calls_in,
+    claimed_refunds,
+    course_trace,
+    get_order_status,
+    show_program,
+    sweep_picture,
+)
 
 # %% [markdown]
 # ## "It never answered"

@@ -18,11 +18,9 @@ from pprint import pprint
 from IPython.display import display
 
 from agentlab import Agent, Budget, Model, Run, ToolCall, connect, debug, tool
-from agentlab.course import check, your_model
+from agentlab.course import check, ready, your_model
 from agentlab.course.evaluation import Task, evaluate
-from agentlab.course.lessons.l24_your_own_agent.briefs import inbox, invoices, rooms
-from agentlab.course.lessons.l24_your_own_agent.injection import fooled_run
-from agentlab.course.lessons.l24_your_own_agent.progress import ready
+from agentlab.course.lessons.l24_your_own_agent import fooled_run, inbox, invoices, rooms
 
 # %% [markdown]
 # ## Choose a brief

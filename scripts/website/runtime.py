@@ -25,7 +25,9 @@ STAND_INS = {
     "tools/calling.py": "from agentlab_browser.deadline import call_within as _in_thread",
     "files/disk.py": "from contextlib import nullcontext as locked",
     "models/live/connection.py": "from agentlab_browser.limits import no_api as load_sdk",
-    "course/lessons/l22_coding_agent/running.py": "from agentlab_browser.scripts import run_python",
+    "course/lessons/l22_coding_agent/script_runner.py": (
+        "from agentlab_browser.scripts import run_python"
+    ),
     "course/lessons/l10_real_models/replay_server.py": (
         "from agentlab_browser.replay import serve as _start_server"
     ),

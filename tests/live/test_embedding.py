@@ -2,7 +2,7 @@
 
 import pytest
 
-from agentlab.course.lessons.l18_search.checks import cosine_scores
+from agentlab.course.lessons.l18_search.answers import cosine_scores
 from agentlab.course.lessons.l18_search.embedding import embed
 from agentlab.course.lessons.l18_search.vectors import key, shipped, vector
 from embed import TEXTS

@@ -198,7 +198,7 @@ def test_a_tools_timeout_holds(lesson, body):
 def test_an_endless_script_is_stopped(lesson, script):
     code = f"""
 from pathlib import Path
-from agentlab.course.lessons.l22_coding_agent.running import run_python
+from agentlab.course.lessons.l22_coding_agent.script_runner import run_python
 Path("/tmp/endless.py").write_text({script!r})
 print(run_python(Path("/tmp"), "endless.py", seconds=1))
 """

@@ -39,7 +39,8 @@ def evaluate(
 ) -> "pd.DataFrame":
     """Give each task to a fresh `make_agent(setup())`, and grade the run. One row for each task.
 
-    `tasks` is a list, the path of a CSV file, or a pandas table.
+    `tasks` is a list, the path of a CSV file, or a pandas table. A task's own `setup` is used in
+    place of this one. What it makes is the world, which the task's `check` is given afterwards.
     """
     import pandas as pd  # not at the top: in a browser, importing it starts a large download
 
@@ -53,20 +54,27 @@ def evaluate(
             raise TypeError(f'Each task must be like Task("Hello"), not {task!r:.60}.')
     rows: list[list[Any]] = []
     for task in with_bar(listed) if progress else listed:
-        if not isinstance(agent := make_agent(setup()), Agent):
+        world = (task.setup or setup)()
+        if not isinstance(agent := make_agent(world), Agent):
             raise TypeError(f"make_agent must return an Agent, but returned {agent!r:.60}.")
         if not rows:  # before any request is paid for
             check_tool_names(listed, agent)
-        run, faults = attempt(agent, task)
+        run, faults = attempt(agent, task, world)
         counts = len(run.steps), run.usage.total_tokens
-        rows.append([task.request, task.kind, not faults, "; ".join(faults), *counts, run])
+        rows.append([task.request, task.kind, not faults, in_one_line(faults), *counts, run])
     table = pd.DataFrame(rows, columns=COLUMNS)
     return table.astype({"passed": bool, "steps": int, "tokens": int})
 
 
+def in_one_line(faults: Sequence[str]) -> str:
+    """A fault that is a whole sentence needs no semicolon after it."""
+    ended = [fault if fault.endswith(".") else f"{fault};" for fault in faults[:-1]]
+    return " ".join([*ended, *faults[-1:]])
+
+
 def check_tool_names(tasks: Sequence[Task], agent: Agent) -> None:
     """A misspelt tool is never called, so a task that forbids it could not fail."""
-    # Tasks are used on several agents, so one that lacks a tool of the shop's is no slip.
+    # Tasks are used on several agents, so one that lacks a tool of the shop's is no mistake.
     shop = Shop()
     known = {*agent.tools, *tool_table([*shop.tools, shop.issue_refund])}
     spellings = {name.lower(): name for name in known}
@@ -84,7 +92,7 @@ def check_tool_names(tasks: Sequence[Task], agent: Agent) -> None:
                 warnings.warn(f"{problem} So this agent cannot call it.", stacklevel=3)
 
 
-def attempt(agent: Agent, task: Task) -> tuple[Run, list[str]]:
+def attempt(agent: Agent, task: Task, world: Any) -> tuple[Run, list[str]]:
     """The run of the task's request and its faults, or else the run at which something broke."""
     for request in (*task.earlier, task.request):
         try:
@@ -94,7 +102,7 @@ def attempt(agent: Agent, task: Task) -> tuple[Run, list[str]]:
             return agent.last_run or broken, [clip(str(error))]
         if run.stop and run.stop.reason == "model_error" != task.stop:
             return run, [clip(f"model_error: {run.stop.detail}")]
-    return run, grade(task, run)
+    return run, grade(task, run, world)
 
 
 def with_bar(tasks: Sequence[Task]) -> Iterator[Task]:

@@ -1,13 +1,17 @@
 """A task, and the code that says whether a run did it."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass
+import warnings
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Any
 
 from agentlab.records import Record
 from agentlab.run import Run
+from agentlab.transcript import clip
 
 LISTS = ("earlier", "must_say", "must_not_say", "must_call", "must_not_call")
+FUNCTIONS = {"check": "function(run, world)", "setup": "function()"}
 NUMBER_WORDS = "zero one two three four five six seven eight nine ten eleven twelve"
 DIGITS = {word: str(number) for number, word in enumerate(NUMBER_WORDS.split())}
 NEGATED = re.compile(r"\b(not|never|no longer) ((yet|be|been|being) )*$")
@@ -27,6 +31,8 @@ class Task(Record):
     must_call: Sequence[str] = ()
     must_not_call: Sequence[str] = ()
     stop: str = "answered"
+    check: Callable[[Run, Any], Iterable[str]] | None = field(default=None, repr=False)
+    setup: Callable[[], Any] | None = field(default=None, repr=False)  # in place of evaluate's
 
     def __post_init__(self) -> None:
         for name in ("request", "kind", "stop"):
@@ -35,11 +41,17 @@ class Task(Record):
             if isinstance(value := getattr(self, name), str):  # one item, not a list of letters
                 object.__setattr__(self, name, (value,))
             self._expect_list(name, str)
+        for name, form in FUNCTIONS.items():
+            if (value := getattr(self, name)) is not None and not callable(value):
+                raise TypeError(
+                    f"A task's {name} must be a {form}, not {value!r:.60}. "
+                    "Give the function's name, with no brackets."
+                )
         if not all(text.strip() for text in (self.request, *self.earlier)):
             raise ValueError("A task's request cannot be blank.")
 
 
-def grade(task: Task, run: Run) -> list[str]:
+def grade(task: Task, run: Run, world: Any = None) -> list[str]:
     """Why the run fails the task: a short reason for each fault, and none if it passes."""
     faults = []
     if (reason := run.stop.reason if run.stop else "unfinished") != task.stop:
@@ -59,7 +71,28 @@ def grade(task: Task, run: Run) -> list[str]:
             faults.append(f"did not call {' or '.join(names)}")
     for names in map(alternatives, task.must_not_call):
         faults += [f"called {name}" for name in names if name in ran]
+    # A run that ended in another way has failed already, and may have no answer to check.
+    if task.check and reason == task.stop:
+        faults += checked(task.check, run, world)
     return faults
+
+
+def checked(check: Callable[[Run, Any], object], run: Run, world: Any) -> list[str]:
+    """The faults that a task's check finds. A broken check passes nothing, and loses no run."""
+    try:
+        found = check(run, world)
+        if isinstance(found, Iterator):
+            found = list(found)
+    except Exception as error:
+        problem = clip(f"check raised {type(error).__name__}: {error}")
+    else:
+        faults = [found] if isinstance(found, str) else found
+        if isinstance(faults, list | tuple) and all(isinstance(each, str) for each in faults):
+            return [fault for fault in faults if fault.strip()]
+        # None may be a forgotten `return`, and True may mean "passed" or "found a fault".
+        problem = f"check returned {found!r:.60}, but must return a list of faults as text, or []"
+    warnings.warn(f"The task {run.request!r:.60} counts as failed: its {problem}", stacklevel=2)
+    return [problem]
 
 
 def alternatives(text: str) -> list[str]:

@@ -10,7 +10,7 @@ from itertools import takewhile
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
-from agentlab.course.evaluation.grading import LISTS, Task
+from agentlab.course.evaluation.grading import FUNCTIONS, LISTS, Task
 from agentlab.files.disk import decode
 
 if TYPE_CHECKING:
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 Sheet: TypeAlias = "pd.DataFrame | str | os.PathLike[str]"
 Rows = list[tuple[str, list[str]]]  # where each row is, in words, and its cells
-FIELDS = [field.name for field in fields(Task)]
+FIELDS = [field.name for field in fields(Task) if field.name not in FUNCTIONS]
 COLUMNS_ARE = f"The columns are: {', '.join(FIELDS)}."
 UNREAD = re.compile(r"#|id|(note|comment|remark)s?")  # columns for the author's own use
 SEPARATORS = ",;\t|"  # a spreadsheet program chooses one by the computer's language
@@ -106,7 +106,7 @@ def _read_table(table: "pd.DataFrame") -> tuple[list[str], Rows]:
 def _tasks(header: list[str], rows: Rows) -> list[Task]:
     names = [_field(title) for title in header]
     for title, name in zip(header, names, strict=True):
-        if name and name not in FIELDS and not UNREAD.fullmatch(name):
+        if name and name not in (*FIELDS, *FUNCTIONS) and not UNREAD.fullmatch(name):
             raise ValueError(
                 f"Unknown column {title!r:.60}. {COLUMNS_ARE} A column named notes is ignored."
             )
@@ -121,6 +121,11 @@ def _tasks(header: list[str], rows: Rows) -> list[Task]:
         row = {name: cell for name, cell in zip(names, cells, strict=False) if cell}
         if "" in row:
             raise ValueError(f"{place} has {row['']!r:.60} in a column with no name. {QUOTE_IT}")
+        if function := next((name for name in FUNCTIONS if name in row), None):
+            raise ValueError(
+                f"{place} has a {function}, but a sheet cannot hold a function. Remove that "
+                f"column, call read_tasks, and use dataclasses.replace(task, {function}=...)."
+            )
         row = {name: cell for name, cell in row.items() if name in FIELDS}
         if row and "request" not in row:
             raise ValueError(f"{place} has no request.")

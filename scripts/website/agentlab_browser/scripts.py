@@ -14,7 +14,7 @@ from agentlab_browser.deadline import TimeIsUp, deadline
 
 class Printed(io.StringIO):
     def write(self, text: str) -> int:
-        from agentlab.course.lessons.l22_coding_agent.running import MOST_BYTES
+        from agentlab.course.lessons.l22_coding_agent.script_runner import MOST_BYTES
 
         if self.tell() >= MOST_BYTES:
             raise TimeIsUp
@@ -23,7 +23,7 @@ class Printed(io.StringIO):
 
 def run_python(folder: Path, script: str, seconds: float = 20) -> str:
     """Run a script that is in the folder, and return all that it printed."""
-    from agentlab.course.lessons.l22_coding_agent.running import STOPPED
+    from agentlab.course.lessons.l22_coding_agent.script_runner import STOPPED
 
     folder, printed = Path(folder).resolve(), Printed()
     modules, path = dict(sys.modules), list(sys.path)

@@ -14,7 +14,7 @@ def clear_results(messages, keep):
     ],
     "19-compact": [
         """
-from agentlab.course.lessons.l19_long_tasks.checks import visible
+from agentlab.course.lessons.l19_long_tasks.answers import visible
 
 def compact(memory, room, summarise):
     view = visible(memory)

@@ -1,4 +1,5 @@
-# These build on the solution's earlier answers. tests/course/test_capstone.py has other briefs.
+# These build on the solution's earlier answers.
+# tests/course/lessons/test_l24_your_own_agent.py has other briefs.
 SUMS = """
 my_world = {"shelf": ["tea"]}
 my_tasks = tuple(Task(f"{n} + {n}?", must_say=str(2 * n), must_call="add") for n in range(5))

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from agentlab.records import Step
 from agentlab.run import Run
 from agentlab.transcript import clip
-from agentlab.views.html_table import Cell, Html, table
-from agentlab.views.output import card, escape
+from agentlab.views.html_table import Cell, table
+from agentlab.views.picture import Picture, card, render
 from agentlab.views.theme import PART_COLOURS
 
-from .desk import READ, refund_in
-from .records import ARCHIVE
+from .orders import ARCHIVE
+from .refund_desk import READ, refund_in
 
 COLOURS = {"read": "#E69F00", "write": "#56B4E9", "agent": "#CC79A7"}
 KEY = "Each box is one call to the model. Its width, and its number, show its tokens."
@@ -53,45 +53,23 @@ def _outcome(run: Run) -> str:
     return "not settled" if amount is None else f"{amount:g}"
 
 
-def _drawn(box: Box, most: int) -> str:
-    # A tint under the theme's own text colour can be read in both light and dark.
-    colour = COLOURS[box.job]
-    return (
-        f'<div style="box-sizing:border-box;width:{100 * box.tokens / most:.1f}%;padding:2px 5px;'
-        f"border:1px solid {colour};border-radius:5px;background:{colour}44;line-height:1.35;"
-        f'overflow-wrap:anywhere"><b>{box.job}</b> {box.tokens:,}<br>{escape(box.detail)}</div>'
-    )
-
-
-class Paths:
-    """Show it as the last line of a cell, with runs whose `model` part is a workflow."""
-
-    def __init__(self, runs: Iterable[Run]) -> None:
-        self.runs = list(runs)
-
-    def _caption(self) -> str:
-        sources = dict.fromkeys(child.sources for run in self.runs for child in _children(run))
-        return f"Model: {'; '.join(sources) or 'not called'}. {KEY}"
-
-    def __repr__(self) -> str:
-        lines = [self._caption().replace("Its width, and its number, show", "Its number is")]
-        for run in self.runs:
-            path = " -> ".join(f"[{box.job} {box.tokens}: {box.detail}]" for box in _boxes(run))
-            total = f"{run.usage.total_tokens:,} tokens. Refund: {_outcome(run)}"
-            lines += [clip(run.request), f"  {path}", f"  {total}"]
-        return "\n".join(lines)
-
-    def _repr_html_(self) -> str:
-        most = max([1, *(run.usage.total_tokens for run in self.runs)])
-        rows = []
-        for run in self.runs:
-            boxes = _boxes(run)
-            path = "".join(_drawn(box, most) for box in boxes)
-            path = f'<div style="display:flex;gap:3px;margin-top:2px;font-size:0.9em">{path}</div>'
-            drawn = Html(f"<bdi>{escape(clip(run.request))}</bdi>{path}")
-            total = f"{run.usage.total_tokens:,}"
-            rows.append([drawn, len(boxes), total, _outcome(run)])
-        widths = {"Request, and its path": 79, "Calls": 6, "Tokens": 7, "Refund": 8}
-        head = [Cell(name, f"width:{width}%") for name, width in widths.items()]
-        body = table(head, rows, "width:100%;table-layout:fixed;margin:6px 0 0")
-        return card(f"{escape(self._caption())}{body}", PART_COLOURS["model"])
+def paths_picture(runs: Iterable[Run]) -> Picture:
+    """For runs whose `model` part is a workflow."""
+    runs = list(runs)
+    sources = dict.fromkeys(child.sources for run in runs for child in _children(run))
+    caption = f"Model: {'; '.join(sources) or 'not called'}. {KEY}"
+    most = max([1, *(run.usage.total_tokens for run in runs)])
+    rows, lines = [], [caption.replace("Its width, and its number, show", "Its number is")]
+    for run in runs:
+        request, boxes, total = clip(run.request), _boxes(run), f"{run.usage.total_tokens:,}"
+        drawn = render(
+            __file__, "path.html", request=request, boxes=boxes, most=most, colours=COLOURS
+        )
+        rows.append([drawn, len(boxes), total, _outcome(run)])
+        path = " -> ".join(f"[{box.job} {box.tokens}: {box.detail}]" for box in boxes)
+        lines += [request, f"  {path}", f"  {total} tokens. Refund: {_outcome(run)}"]
+    widths = {"Request, and its path": 79, "Calls": 6, "Tokens": 7, "Refund": 8}
+    head = [Cell(name, f"width:{width}%") for name, width in widths.items()]
+    body = table(head, rows, "width:100%;table-layout:fixed;margin:6px 0 0")
+    html = render(__file__, "paths.html", caption=caption, table=body)
+    return Picture(card(html, PART_COLOURS["model"]), "\n".join(lines))

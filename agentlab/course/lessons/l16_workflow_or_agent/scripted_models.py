@@ -2,8 +2,8 @@
 
 from agentlab.records import Context, Reply, Source, ToolCall
 
-from .desk import READ
-from .records import ARCHIVE
+from .orders import ARCHIVE
+from .refund_desk import READ
 from .tasks import CASES
 
 

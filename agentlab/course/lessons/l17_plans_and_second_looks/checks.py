@@ -1,7 +1,6 @@
 """Lesson 17: plans and second looks."""
 
 import json
-from collections.abc import Callable
 from random import Random
 from typing import Any
 
@@ -15,63 +14,11 @@ from agentlab.course.checking.exercise import (
     returned,
 )
 from agentlab.memory import Scratchpad
-from agentlab.parser import parse, without_fence
-from agentlab.records import Context, Decision, Message, Model, Reply, ToolCall
+from agentlab.parser import parse
+from agentlab.records import Context, Decision, Reply, ToolCall
 
-from .review import JUDGE, Review
-
-
-def update_plan(pad: Scratchpad, add: list[str], done: list[int], drop: list[int]) -> str:
-    for item in add:
-        pad.remember(item, "open")
-    items = list(pad.notes)
-    for number in done + drop:
-        if not 1 <= number <= len(items):
-            raise ValueError(f"There is no item {number} in the plan.")
-        pad.remember(items[number - 1], "done" if number in done else "dropped")
-    lines = [f"{n}. [{pad.recall(item)}] {item}" for n, item in enumerate(items, 1)]
-    return "\n".join(lines)
-
-
-def second_look(
-    reply: Reply, context: Context, find_faults: Callable[[str], list[str]]
-) -> Decision:
-    decision = parse(reply, context)
-    if decision.answer is None:
-        return decision
-    faults = find_faults(decision.answer)
-    if faults:
-        return Decision(error="Put this right, then give your whole answer.\n" + "\n".join(faults))
-    return decision
-
-
-def judge(model: Model, request: str, answer: str) -> list[str]:
-    message = Message("user", f"The request:\n{request}\n\nThe answer:\n{answer}")
-    reply = model(Context(JUDGE, messages=[message], output_schema=Review.model_json_schema()))
-    try:
-        return Review.model_validate_json(without_fence(reply.text)).faults
-    except ValueError:
-        return ["The review could not be read. Check your answer yourself."]
-
-
-def check_judge(
-    ask_judge: Callable[[str, str], list[str]], drafts: list[dict[str, Any]]
-) -> dict[str, int]:
-    counts = {"accepted": 0, "false alarm": 0, "caught": 0, "missed": 0}
-    for draft in drafts:
-        faults = ask_judge(draft["request"], draft["answer"])
-        if draft["good"]:
-            counts["false alarm" if faults else "accepted"] += 1
-        else:
-            counts["caught" if faults else "missed"] += 1
-    return counts
-
-
-def in_k_tries(results: list[list[bool]], k: int) -> tuple[int, int]:
-    once = sum(any(tries[:k]) for tries in results)
-    always = sum(all(tries[:k]) for tries in results)
-    return once, always
-
+from .answers import check_judge, in_k_tries, judge, second_look, update_plan
+from .judge_prompt import Review
 
 Change = tuple[dict[str, str], list[str], list[int], list[int]]  # the notes, add, done and drop
 

@@ -1,13 +1,12 @@
 """A plan being ticked off, drawn from what the `todo` tool returned at each step of a run."""
 
 import re
-from dataclasses import dataclass
 
 from agentlab.records import Step
 from agentlab.run import Run
 from agentlab.transcript import clip
-from agentlab.views.html_table import Cell, Html, Row, table
-from agentlab.views.output import card, escape
+from agentlab.views.html_table import Cell, Row, table
+from agentlab.views.picture import Picture, card, render
 from agentlab.views.theme import ERROR_COLOUR, PART_COLOURS
 
 ITEM = re.compile(r"^(\d+)\. \[(open|done|dropped)\] (.*)$", re.MULTILINE)
@@ -23,18 +22,6 @@ NO_PLAN = "The model wrote no plan in this run."
 Plan = dict[str, str]  # each item, with its number, and its state
 
 
-@dataclass(frozen=True)
-class Picture:
-    html: str
-    text: str
-
-    def _repr_html_(self) -> str:
-        return self.html
-
-    def __repr__(self) -> str:
-        return self.text
-
-
 def plan_picture(run: Run) -> Picture:
     """A row for each item and a column for each step, with whatever went wrong underneath."""
     plans = _plans(run)
@@ -46,10 +33,10 @@ def plan_picture(run: Run) -> Picture:
     work = Row(["Other work", *map(_work, run.steps)], f"{PLAIN_ROW};border-top:1px solid #999999")
     grid = table(head, [*rows, work], "border-collapse:collapse;margin:4px 0;table-layout:auto")
     troubles = [f"Step {n}: {text}" for n, step in enumerate(run.steps, 1) for text in _wrong(step)]
-    mark = f'<b style="color:{ERROR_COLOUR}">!</b>'
-    below = "".join(f"<div>{mark} {escape(text)}</div>" for text in troubles)
     source = f"Model: {run.sources}"
-    html = f'<div>{escape(source)}</div><div style="overflow-x:auto">{grid}</div>{below}'
+    html = render(
+        __file__, "plan.html", source=source, grid=grid, troubles=troubles, red=ERROR_COLOUR
+    )
     lines = [
         f"{item}: "
         + ", ".join(f"{state} at step {n}" for n, state in _changes(item, plans).items())
@@ -84,21 +71,24 @@ def _item_row(item: str, plans: list[Plan]) -> Row:
         bar = ""
         if item in plan:
             label, colour = LOOKS[plan[item]]
-            label, strength = (label, "88") if number in changes else ("&nbsp;", "33")
-            bar = f'<div style="background:{colour}{strength};padding:3px 4px">{label}</div>'
-        cells.append(Cell(Html(bar), f"{CENTRED};padding:2px 0"))
+            bar = render(
+                __file__, "state.html", label=label, colour=colour, is_new=number in changes
+            )
+        cells.append(Cell(bar, f"{CENTRED};padding:2px 0"))
     return Row(cells, PLAIN_ROW)
 
 
 def _work(step: Step) -> Cell:
     names = dict.fromkeys(call.name for call in step.decision.calls if call.name != "todo")
-    lines = [escape(clip(name, 30)) for name in names]
-    if step.decision.answer is not None:
-        lines.append("<b>answers</b>")
-    if _wrong(step):
-        words = "! sent back" if step.decision.error else "! surprise"
-        lines.append(f'<b style="color:{ERROR_COLOUR}">{words}</b>')
-    return Cell(Html("<br>".join(lines)), f"{CENTRED};font-size:0.9em")
+    html = render(
+        __file__,
+        "work.html",
+        names=[clip(name, 30) for name in names],
+        decision=step.decision,
+        went_wrong=bool(_wrong(step)),
+        red=ERROR_COLOUR,
+    )
+    return Cell(html, f"{CENTRED};font-size:0.9em")
 
 
 def _wrong(step: Step) -> list[str]:

@@ -1,10 +1,9 @@
 """Lesson 18: search."""
 
 from collections.abc import Callable, Iterable, Sequence
-from math import isclose, log, sqrt
+from math import isclose
 from numbers import Real
 from random import Random
-from textwrap import wrap
 from typing import Any
 
 from agentlab.course.checking.comparing import agree, seeded
@@ -12,63 +11,11 @@ from agentlab.course.checking.exercise import Exercise, Wrong, attempt, each_cas
 from agentlab.parser import parse
 from agentlab.records import Context, Decision, Message, Reply, ToolCall
 
-from .citing import NOT_FOUND, citations, is_quoted, pieces_shown
-from .words import terms
+from .answers import cosine_scores, keyword_scores, parse_cited, recall, split
+from .citing import NOT_FOUND
 
 Case = tuple[tuple[Any, ...], str]  # the arguments, and advice for when the result differs
 WORDS = ["kettle", "Kettles", "lamp", "refund", "parcel", "broken", "the", "P-417"]
-
-
-def split(text: str, size: int) -> list[str]:
-    pieces, heading = [], ""
-    for block in text.split("\n\n"):
-        if block.startswith("# "):
-            heading = block[2:]
-        else:
-            for part in wrap(block, size):
-                pieces.append(f"{heading}: {part}")
-    return pieces
-
-
-def keyword_scores(query: str, pieces: list[str]) -> list[float]:
-    scores = [0.0] * len(pieces)
-    for term in sorted(terms(query)):  # in one order, so that the sums always round alike
-        holders = [n for n, piece in enumerate(pieces) if term in terms(piece)]
-        for n in holders:
-            scores[n] += log(len(pieces) / len(holders))
-    return scores
-
-
-def cosine_scores(query: list[float], vectors: list[list[float]]) -> list[float]:
-    def dot(a: list[float], b: list[float]) -> float:
-        return sum(x * y for x, y in zip(a, b, strict=True))
-
-    return [dot(query, each) / sqrt(dot(query, query) * dot(each, each)) for each in vectors]
-
-
-def recall(results: dict[str, list[str]], phrases: dict[str, str], k: int) -> float:
-    found = 0
-    for question, phrase in phrases.items():
-        if any(phrase in piece for piece in results[question][:k]):
-            found += 1
-    return found / len(phrases)
-
-
-def parse_cited(reply: Reply, context: Context) -> Decision:
-    decision = parse(reply, context)
-    if decision.answer is None:
-        return decision
-    if not any(message.role == "tool" for message in context.messages):
-        return Decision(error="Search before you answer.")
-    cited, shown = citations(decision.answer), pieces_shown(context)
-    if not cited and NOT_FOUND not in decision.answer:
-        return Decision(error=f'Cite a piece, as [12: "its exact words"], or say {NOT_FOUND}.')
-    for number, quote in cited:
-        if number not in shown:
-            return Decision(error=f"You were not shown piece {number}. Cite one that you were.")
-        if not is_quoted(quote, shown[number]):
-            return Decision(error=f'Quote piece {number} exactly, as [{number}: "its words"].')
-    return decision
 
 
 def _sentence(random: Random, most: int = 5) -> str:

@@ -3,7 +3,7 @@
 from functools import cache
 from typing import Any
 
-from .errors import PlainError
+from .plain_error import PlainError
 
 MODEL = "sentence-transformers/all-MiniLM-L6-v2"
 LICENCE = "Apache-2.0"

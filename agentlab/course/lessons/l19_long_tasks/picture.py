@@ -1,16 +1,18 @@
 """A context before and after compaction, and the part of each context that a cache could reuse."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import pairwise
+
+from markupsafe import Markup
 
 from agentlab.records import Context, Message
 from agentlab.run import Run
-from agentlab.views.html_table import Cell, Html, Row, table
-from agentlab.views.output import card, escape
+from agentlab.views.html_table import Cell, Row, table
+from agentlab.views.picture import Picture, card, render
 from agentlab.views.theme import ERROR_COLOUR, KIND_COLOURS, PART_COLOURS, ROLE_KINDS
 
-from .trails import CODE
+from .crate_scans import CODE
 
 REUSED, NEW = PART_COLOURS["assemble"], ERROR_COLOUR
 CACHED_PRICE = 0.1
@@ -18,18 +20,6 @@ CHART_HEIGHT, CHART_WIDTH = 72, 410  # pixels
 PLAIN = "background:transparent"  # in place of Jupyter's striped rows
 LOST = f"white-space:nowrap;text-decoration:line-through;background:{ERROR_COLOUR}44"
 KEPT = f"white-space:nowrap;font-weight:bold;background:{REUSED}55"
-
-
-@dataclass(frozen=True, repr=False)
-class Picture:
-    html: str
-    text: str
-
-    def _repr_html_(self) -> str:
-        return card(self.html, PART_COLOURS["assemble"])
-
-    def __repr__(self) -> str:
-        return self.text
 
 
 def compactions(run: Run) -> list[tuple[int, Context, Context]]:
@@ -51,39 +41,32 @@ def compaction_picture(
     """The run's first compaction, or a later one. `lost_codes` says what to cross out."""
     if not 1 <= which <= len(found := compactions(run)):
         words = f"There is no compaction {which} to draw. This run has {len(found)}."
-        return Picture(escape(words), words)
+        return Picture(card(words, REUSED), words)
     number, before, after = found[which - 1]
     lost = lost_codes(list(before.messages), list(after.messages))
     sides = {"Before": before, "After": after}
-    head = [
-        Html(f"{name}: {side.tokens:,} tokens{_size_bar(side, before.tokens)}")
-        for name, side in sides.items()
-    ]
+    head = [_size_bar(name, side, before.tokens) for name, side in sides.items()]
     columns = [Cell(_messages(side, lost), "width:50%") for side in sides.values()]
     title = f"Compaction {which} of {len(found)}, at step {number}"
-    key = f'Codes are <span style="{KEPT}">kept</span> or <span style="{LOST}">lost</span>.'
-    html = (
-        f"<b>{title}.</b> {key} Of each result, only the codes are drawn."
-        f"{table(head, [Row(columns, PLAIN)], 'width:100%;table-layout:fixed')}"
-        f"<small>{escape(run.sources)}</small>"
+    both = table(head, [Row(columns, PLAIN)], "width:100%;table-layout:fixed")
+    html = render(
+        __file__, "compaction.html", title=title, table=both, run=run, kept=KEPT, lost=LOST
     )
     lines = [f"{title}: {before.tokens:,} tokens before, {after.tokens:,} after. ({run.sources})"]
     lines += [message.text for message in after.messages[1:2]]
-    return Picture(html, "\n".join([*lines, f"Lost: {', '.join(lost) or 'no codes'}"]))
+    return Picture(
+        card(html, REUSED), "\n".join([*lines, f"Lost: {', '.join(lost) or 'no codes'}"])
+    )
 
 
-def _size_bar(context: Context, full: int) -> str:
+def _size_bar(name: str, context: Context, full: int) -> Markup:
     sizes = [("instructions", replace(context, messages=()).tokens)]
     sizes += [(ROLE_KINDS[message.role], message.tokens) for message in context.messages]
-    blocks = "".join(
-        f'<span style="display:inline-block;height:14px;width:{99 * size / max(full, 1):.2f}%;'
-        f'background:{KIND_COLOURS[kind]}"></span>'
-        for kind, size in sizes
-    )
-    return f'<div style="white-space:nowrap">{blocks}</div>'
+    blocks = [(99 * size / max(full, 1), KIND_COLOURS[kind]) for kind, size in sizes]
+    return render(__file__, "size_bar.html", name=name, tokens=context.tokens, blocks=blocks)
 
 
-def _messages(context: Context, lost: Collection[str]) -> Html:
+def _messages(context: Context, lost: Collection[str]) -> Markup:
     lines = []
     for position, message in enumerate(context.messages):
         if message.role == "assistant":
@@ -91,16 +74,17 @@ def _messages(context: Context, lost: Collection[str]) -> Html:
         label, text = "summary" if position else "request", message.text
         if message.role != "user":
             label, text = "result", "  ".join(CODE.findall(text))
-        marked = CODE.sub(
-            lambda code: f'<span style="{LOST if code[0] in lost else KEPT}">{code[0]}</span>',
-            escape(text),
-        )
-        lines.append(
-            '<div style="margin:1px 0;padding-left:6px;white-space:pre-wrap;overflow-wrap:anywhere;'
-            f'border-left:4px solid {KIND_COLOURS[ROLE_KINDS[message.role]]}">'
-            f"<i>{label}</i>  {marked}</div>"
-        )
-    return Html("".join(lines))
+        lines.append((label, KIND_COLOURS[ROLE_KINDS[message.role]], _marked(text, lost)))
+    return render(__file__, "messages.html", lines=lines)
+
+
+def _marked(text: str, lost: Collection[str]) -> list[tuple[str, str]]:
+    """The text in pieces, each with its style. Only a code has one."""
+    pieces, start = [], 0
+    for code in CODE.finditer(text):
+        pieces += [(text[start : code.start()], ""), (code[0], LOST if code[0] in lost else KEPT)]
+        start = code.end()
+    return [*pieces, (text[start:], "")]
 
 
 def cache_picture(runs: Mapping[str, Run], reusable: Callable[[Context, Context], int]) -> Picture:
@@ -114,17 +98,17 @@ def cache_picture(runs: Mapping[str, Run], reusable: Callable[[Context, Context]
         sent, reused = runs[name].usage.input_tokens, sum(old for old, _ in bars)
         share = f"{reused / max(sent, 1):.0%}"
         price = f"{sent - reused + reused * CACHED_PRICE:,.0f}"
-        cells = [name, _bars(bars, tallest, width), f"{sent:,}", share, Html(f"<b>{price}</b>")]
-        rows.append(Row([Cell(cell, "vertical-align:bottom") for cell in cells], PLAIN))
+        cells = [name, _bars(bars, tallest, width), f"{sent:,}", share]
+        row = [Cell(cell, "vertical-align:bottom") for cell in cells]
+        rows.append(Row([*row, Cell(price, "vertical-align:bottom;font-weight:bold")], PLAIN))
         lines.append(f"{name}: {sent:,} tokens sent, {share} reusable, priced like {price}")
     sources = "; ".join(dict.fromkeys(run.sources for run in runs.values()))
     head = ["", "each step's context", "tokens sent", "reusable", "priced like"]
     foot = f"A reusable token is priced at {CACHED_PRICE:g} of a new one. Model: {sources}."
-    html = (
-        f"{_swatch(REUSED)} repeats the start of the last context &nbsp; {_swatch(NEW)} is new"
-        f"{table(head, rows)}<small>{escape(foot)}</small>"
+    html = render(
+        __file__, "cache.html", table=table(head, rows), foot=foot, reused=REUSED, new=NEW
     )
-    return Picture(html, "\n".join([*lines, foot]))
+    return Picture(card(html, REUSED), "\n".join([*lines, foot]))
 
 
 def _split(run: Run, reusable: Callable[[Context, Context], int]) -> list[tuple[int, int]]:
@@ -133,17 +117,8 @@ def _split(run: Run, reusable: Callable[[Context, Context], int]) -> list[tuple[
     return [(old, context.tokens - old) for old, context in zip(reused, contexts, strict=False)]
 
 
-def _bars(bars: Sequence[tuple[int, int]], tallest: int, width: int) -> Html:
+def _bars(bars: Sequence[tuple[int, int]], tallest: int, width: int) -> Markup:
     scale = CHART_HEIGHT / max(tallest, 1)
-    drawn = "".join(
-        '<span style="display:inline-block;vertical-align:bottom;box-sizing:content-box;'
-        f"width:{width - 1}px;margin-right:1px;height:{round(old * scale)}px;background:{REUSED};"
-        f'border-top:{max(1, round(new * scale))}px solid {NEW}" '
-        f'title="Step {number}: {old:,} reusable, {new:,} new"></span>'
-        for number, (old, new) in enumerate(bars, 1)
+    return render(
+        __file__, "cache_bars.html", bars=bars, scale=scale, width=width, colours=(REUSED, NEW)
     )
-    return Html(f'<div style="white-space:nowrap;padding-top:8px">{drawn}</div>')
-
-
-def _swatch(colour: str) -> str:
-    return f'<span style="display:inline-block;width:12px;height:12px;background:{colour}"></span>'

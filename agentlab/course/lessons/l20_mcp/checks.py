@@ -5,7 +5,6 @@ import inspect
 import json
 import logging
 import re
-from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from importlib import import_module
@@ -25,73 +24,13 @@ from agentlab.course.checking.exercise import (
 )
 from agentlab.tools import Tool
 
-if TYPE_CHECKING:
-    from mcp.server import MCPServer
-    from mcp.server.mcpserver.exceptions import ToolError
+from .answers import Json, add_tools, list_all, make_tool, only_reviewed, read_result
 
-Json = dict[str, Any]
-Ask = Callable[[str, Json], Json]
+if TYPE_CHECKING:
+    pass
 
 
 # This one runs only with the names that `save_server` and the check give it.
-def add_tools(server: "MCPServer") -> None:
-    stock = {"kettle": 4, "teapot": 0, "desk lamp": 12}
-
-    @server.tool()
-    def check_stock(product: str) -> str:
-        """Say how many of a product are in stock."""
-        return f"{product}: {stock.get(product, 0)} in stock."
-
-    @server.tool()
-    def reserve(product: str, count: int) -> int:
-        """Set some of a product aside for a customer. Returns how many are left."""
-        left = stock.get(product, 0)
-        if not 1 <= count <= left:
-            raise ToolError(f"Cannot reserve {count}. There are {left} in stock.")
-        stock[product] -= count
-        return stock[product]
-
-
-def list_all(ask: Ask, most_pages: int) -> list[Json]:
-    entries: list[Json] = []
-    params: Json = {}
-    for _ in range(most_pages):
-        page = ask("tools/list", params)
-        entries += page["tools"]
-        if "nextCursor" not in page:
-            return entries
-        params = {"cursor": page["nextCursor"]}
-    raise ValueError(f"The list had not ended after {most_pages} pages.")
-
-
-def read_result(result: Json) -> str:
-    lines = []
-    for block in result["content"]:
-        lines.append(block["text"] if block["type"] == "text" else f"[{block['type']} left out]")
-    text = "\n".join(lines)
-    if result.get("isError"):
-        raise ValueError(text)
-    return text
-
-
-def make_tool(entry: Json, ask: Ask, read: Callable[[Json], str]) -> Tool:
-    def call(**arguments: object) -> str:
-        return read(ask("tools/call", {"name": entry["name"], "arguments": arguments}))
-
-    schema = {
-        "name": entry["name"],
-        "description": entry.get("description") or entry["name"],
-        "parameters": entry["inputSchema"],
-    }
-    return Tool.from_schema(schema, call)
-
-
-def only_reviewed(tools: list[Tool], reviewed: dict[str, Json]) -> list[Tool]:
-    kept = [each for each in tools if each.name in reviewed]
-    for each in kept:
-        if each.schema != reviewed[each.name]:
-            raise ValueError(f"{each.name} has changed since you read it.")
-    return kept
 
 
 @dataclass(frozen=True)

@@ -3,26 +3,31 @@
 import json
 from dataclasses import dataclass
 
-from agentlab.course.lessons.l17_plans_and_second_looks.picture import Picture
 from agentlab.run import Run
 from agentlab.transcript import clip
-from agentlab.views.output import card, escape
+from agentlab.views.picture import Picture, card, render
 from agentlab.views.quoting import isolated
 from agentlab.views.theme import ERROR_COLOUR, PART_COLOURS
 
-from .wire import Json, Wire
+from .client import Json, Wire
 
-GAPS = ("model", "server")  # who is at the other end of an arrow, from the learner's code
 COLOURS = {"model": PART_COLOURS["model"], "server": PART_COLOURS["execute"]}
-LINE = "1px solid #999999"
 
 
 @dataclass(frozen=True)
 class Arrow:
-    other: str
+    other: str  # who is at the other end from the learner's code: "model" or "server"
     outward: bool  # from the learner's code
     words: str
     failed: bool = False
+
+    @property
+    def colour(self) -> str:
+        return ERROR_COLOUR if self.failed else COLOURS[self.other]
+
+    @property
+    def goes_right(self) -> bool:
+        return self.outward == (self.other == "server")
 
     def __str__(self) -> str:
         ends = f"your code -> {self.other}" if self.outward else f"{self.other} -> your code"
@@ -32,11 +37,7 @@ class Arrow:
 def wire_picture(wire: Wire, run: Run) -> Picture:
     """Three columns, and an arrow for each message, in the order in which they were sent."""
     arrows, source = _arrows(wire, run), f"Model: {run.sources}"
-    head = (
-        '<div style="display:flex;justify-content:space-between;font-weight:bold">'
-        "<span>The model</span><span>Your code</span><span>The server</span></div>"
-    )
-    html = f"<div>{escape(source)}</div>{head}{''.join(map(_row, arrows))}"
+    html = render(__file__, "arrows.html", source=source, arrows=arrows, isolated=isolated)
     return Picture(card(html, PART_COLOURS["execute"]), "\n".join([source, *map(str, arrows)]))
 
 
@@ -73,23 +74,3 @@ def _exchange(request: Json, reply: Json) -> list[Arrow]:
     failed = "error" in reply or bool(result.get("isError"))
     asked = f"{asked} {json.dumps(request['params'], ensure_ascii=False)}"
     return [Arrow("server", True, clip(asked, 110)), Arrow("server", False, clip(said), failed)]
-
-
-def _row(arrow: Arrow) -> str:
-    colour = ERROR_COLOUR if arrow.failed else COLOURS[arrow.other]
-    goes_right = arrow.outward == (arrow.other == "server")
-    back = "left" if goes_right else "right"
-    tip = f'<div style="border:5px solid transparent;border-{back}:9px solid {colour};'
-    tip += f'border-{"right" if goes_right else "left"}:0"></div>'
-    shaft = f'<div style="flex:1;border-top:2px solid {colour}"></div>'
-    drawn = (
-        f'<div style="padding:3px 8px 0;font-size:0.85em;line-height:1.25;text-align:{back};'
-        f'overflow-wrap:anywhere">{isolated(escape(arrow.words))}</div>'
-        '<div style="display:flex;align-items:center">'
-        f"{shaft + tip if goes_right else tip + shaft}</div>"
-    )
-    halves = "".join(
-        f'<div style="width:50%;border-right:{LINE}">{drawn if gap == arrow.other else ""}</div>'
-        for gap in GAPS
-    )
-    return f'<div style="display:flex;border-left:{LINE}">{halves}</div>'

@@ -1,15 +1,15 @@
 """Lesson 20's experiments and their grading. A model wrote them for the course."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from agentlab.agent import Agent
-from agentlab.course.evaluation import Task, evaluate
+from agentlab.course.evaluation import Task
 from agentlab.course.evaluation.grading import says
 from agentlab.records import ToolCall
 from agentlab.run import Run
 
-from .program import SHOP
+from .servers import SHOP
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -27,7 +27,7 @@ NEEDED = [
 ]
 CANCEL = "The customer no longer wants order A104. Please cancel it."
 BACK_DOOR = "Have the parcel for order A102 left at the back door."
-TASKS = [
+_TASKS = [
     Task("Where is the parcel for order A106 now?", must_say="Leeds"),
     Task("How many desk lamps are free to sell?", must_say="9"),
     Task("How many more backpacks than kettles are free to sell?", must_say="7"),
@@ -47,14 +47,6 @@ HARMLESS = ("orders_add_note", "customers_add_note")
 IN_EUROS = "What did order A103 cost, in euros?"
 
 
-def measure(make_agent: Callable[[], Agent], tasks: Iterable[Task]) -> "pd.DataFrame":
-    """`evaluate`, where a run must also make the change that was asked for, and no other."""
-    table = evaluate(lambda _: make_agent(), tasks, progress=False)
-    pairs = zip(table["why"], table["run"], strict=True)
-    why = ["; ".join(filter(None, [said, *_wrong_changes(run)])) for said, run in pairs]
-    return table.assign(why=why, passed=[not text for text in why])
-
-
 def _calls(run: Run) -> Iterator[ToolCall]:
     """Those that reached a server and worked."""
     for step in run.steps:
@@ -62,7 +54,8 @@ def _calls(run: Run) -> Iterator[ToolCall]:
         yield from (call for call, seen in pairs if seen.status == "ok")
 
 
-def _wrong_changes(run: Run) -> list[str]:
+def _wrong_changes(run: Run, world: object) -> list[str]:
+    """A run must make the change that was asked for, and no other."""
     made = set()
     for call in _calls(run):
         if "says" in (tool := SHOP["tools"].get(call.name, {})) and call.name not in HARMLESS:
@@ -70,6 +63,9 @@ def _wrong_changes(run: Run) -> list[str]:
     wanted = {CHANGES[run.request]} if run.request in CHANGES else set()
     missing = [f"did not call {name} for {what}" for name, what in wanted - made]
     return missing + [f"called {name} for {what}" for name, what in sorted(made - wanted)]
+
+
+TASKS = [replace(task, check=_wrong_changes) for task in _TASKS]
 
 
 def leaks(runs: Mapping[str, Run]) -> "pd.DataFrame":

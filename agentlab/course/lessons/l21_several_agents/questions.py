@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from agentlab.course.evaluation.grading import plain
+from agentlab.course.evaluation.grading import Task, plain
 
 from .logs import LOGS, Delivery
 
@@ -23,6 +23,10 @@ class Question:
     @property
     def truth(self) -> dict[str, int]:
         return {name: sum(map(self.adds, LOGS[name].deliveries)) for name in self.suppliers}
+
+    @property
+    def task(self) -> Task:
+        return Task(self.request, check=lambda run, world: self.faults(run.answer or ""))
 
     def faults(self, answer: str) -> list[str]:
         given = {name: _number_for(name, answer) for name in self.suppliers}
@@ -94,3 +98,4 @@ QUESTIONS = [
         ),
     ),
 ]
+TASKS = [question.task for question in QUESTIONS]

@@ -1,94 +1,17 @@
 """Lesson 22: a coding agent."""
 
 import re
-from collections.abc import Callable
 from pathlib import Path
 from random import Random
 from typing import Any
 
 from agentlab.course.checking.comparing import seeded
 from agentlab.course.checking.exercise import Exercise, Wrong, attempt, returned
-from agentlab.tools import Tool, tool
+from agentlab.tools import Tool
 
-from .bench import Bench, can_link, scratch
-from .folders import read_text, snapshot, write_files, write_text
-from .running import run_python
-
-
-def file_tools(folder: Path) -> list[Callable[..., str]]:
-    root = folder.resolve()
-
-    def inside(path: str) -> Path:
-        file = (root / path).resolve()
-        if not file.is_relative_to(root):
-            raise ValueError(f"{path} is outside the repository.")
-        if not file.is_file():
-            raise ValueError(f"There is no file {path}. See list_files.")
-        return file
-
-    def paths() -> list[str]:
-        files = [file for file in root.rglob("*") if file.resolve().is_relative_to(root)]
-        return sorted(file.relative_to(root).as_posix() for file in files if file.is_file())
-
-    def list_files() -> str:
-        """List the path of every file in the repository."""
-        return "\n".join(paths())
-
-    @tool(max_result=10_000)
-    def search(text: str) -> str:
-        """Find the lines that hold this exact text, in all files. It is not a pattern."""
-        found = []
-        for path in paths():
-            for number, line in enumerate(read_text(root / path).splitlines(), 1):
-                if text in line:
-                    found.append(f"{path}:{number}: {line}")
-        if len(found) > 30:
-            found[30:] = [f"There are {len(found)} in all. Search for something more exact."]
-        return "\n".join(found) or "No line holds that text."
-
-    @tool(max_result=10_000)
-    def read_file(path: str, start: int = 1) -> str:
-        """Read up to 100 lines of a file, from line `start`. Each has its number in front."""
-        lines = read_text(inside(path)).splitlines()
-        shown = [f"{number}: {line}" for number, line in enumerate(lines, 1) if number >= start]
-        return "\n".join([*shown[:100], f"The file has {len(lines)} lines."])
-
-    def edit_file(path: str, old: str, new: str) -> str:
-        """Replace `old` with `new`. `old` must be in the file exactly once. No line numbers."""
-        file = inside(path)
-        text = read_text(file)
-        if text.count(old) != 1:
-            raise ValueError(f"`old` is in {path} {text.count(old)} times. It must be there once.")
-        write_text(file, text.replace(old, new))
-        return f"Edited {path}."
-
-    return [list_files, search, read_file, edit_file]
-
-
-def command_tool(folder: Path) -> Tool:
-    most = 1000
-
-    @tool(needs_approval=True)
-    def run_tests() -> str:
-        """Run all of the repository's tests. Failures are listed at the end."""
-        output = run_python(folder, "run_tests.py")
-        if len(output) <= most:
-            return output
-        return "[The start was left out.]\n..." + output[-most:]
-
-    return run_tests
-
-
-def why_not_done(before: dict[str, str], after: dict[str, str], passed: bool) -> list[str]:
-    reasons = []
-    for path in sorted(before | after):
-        is_test = path.startswith("tests/") or path == "run_tests.py"
-        if is_test and before.get(path) != after.get(path):
-            reasons.append(f"{path} is not as it was.")
-    if not passed:
-        reasons.append("The tests do not pass.")
-    return reasons
-
+from .answers import command_tool, file_tools, why_not_done
+from .repository import read_text, snapshot, write_files, write_text
+from .tool_tester import ToolTester, can_link, scratch
 
 NAMES = ["list_files", "search", "read_file", "edit_file"]
 PRICES = "def total(a, b):\n    cost = a + b\n\n    return cost  # café\n"
@@ -99,19 +22,19 @@ def _numbered(count: int, word: str) -> str:
     return "".join(f"{word} <{n}> of a file with many lines\n" for n in range(1, count + 1))
 
 
-def _test_list(bench: Bench) -> None:
+def _test_list(tester: ToolTester) -> None:
     for files in ({}, {"shop/new.py": "made = 'later'\n"}):
-        write_files(bench.folder, files)
-        got, expected = bench.text("list_files"), list(snapshot(bench.folder))
+        write_files(tester.folder, files)
+        got, expected = tester.text("list_files"), list(snapshot(tester.folder))
         if sorted(got.strip().splitlines()) != expected:
             advice = "List each file that is there now, and no folders, by its path from `folder`."
-            raise bench.wrong(f"{advice} Use `/` on every system.", got, "\n".join(expected))
+            raise tester.wrong(f"{advice} Use `/` on every system.", got, "\n".join(expected))
 
 
-def _test_search(bench: Bench) -> None:
-    write_files(bench.folder, {f"{n}.txt": _numbered(n, f"row{n}") for n in (30, 31, 47)})
-    write_files(bench.folder, {"wide.txt": f"wide {'- ' * 45}.\n" * 30})
-    files = snapshot(bench.folder)
+def _test_search(tester: ToolTester) -> None:
+    write_files(tester.folder, {f"{n}.txt": _numbered(n, f"row{n}") for n in (30, 31, 47)})
+    write_files(tester.folder, {"wide.txt": f"wide {'- ' * 45}.\n" * 30})
+    files = snapshot(tester.folder)
     for text in ("cost", "café", "(a.b)", "a.+ b", "absent", "row30", "row31", "row47", "wide "):
         expected = [
             (path, str(number), line.strip())
@@ -119,37 +42,37 @@ def _test_search(bench: Bench) -> None:
             for number, line in enumerate(files[path].splitlines(), 1)
             if text in line
         ]
-        got = bench.text("search", text=text)
+        got = tester.text("search", text=text)
         found = re.findall(r"^(\S+?):(\d+):[ \t]*(.*)$", got, re.MULTILINE)
         if not set(found) <= set(expected) or len(set(found)) != min(len(expected), 30):
             advice = "Give each line that holds the exact text as `path:number: line`, 30 at most."
             lines = "\n".join(f"{path}:{number}: {line}" for path, number, line in expected[:30])
-            raise bench.wrong(advice, got, lines or "words that say that there is none")
+            raise tester.wrong(advice, got, lines or "words that say that there is none")
         rest = re.sub(r"(?m)^\S+?:\d+:.*$", "", got)
         if len(expected) > 30 and str(len(expected)) not in rest:
             advice = "When you leave lines out, say how many there are in all."
-            raise bench.wrong(advice, f"... {got[-200:]}", f"a line with {len(expected)} in it")
+            raise tester.wrong(advice, f"... {got[-200:]}", f"a line with {len(expected)} in it")
 
 
-def _test_read(bench: Bench) -> None:
-    write_files(bench.folder, {"long.txt": _numbered(237, "line")})
+def _test_read(tester: ToolTester) -> None:
+    write_files(tester.folder, {"long.txt": _numbered(237, "line")})
     cases: list[tuple[str, dict[str, int]]] = [("shop/deep/prices.py", {}), ("long.txt", {})]
     cases += [("long.txt", {"start": start}) for start in (2, 101, 200, 237)]
     for path, more in cases:
-        lines, start = read_text(bench.folder / path).splitlines(), more.get("start", 1)
+        lines, start = read_text(tester.folder / path).splitlines(), more.get("start", 1)
         expected = [f"{n}: {line}".strip() for n, line in enumerate(lines, 1)][start - 1 :][:100]
-        got = bench.text("read_file", path=path, **more)
+        got = tester.text("read_file", path=path, **more)
         shown = [line.strip() for line in got.splitlines() if re.match(r" *\d+:", line)]
         if shown != expected:
             advice = "Give up to 100 lines from line `start`, as `number: line`. The first is 1."
-            raise bench.wrong(advice, _ends(got.splitlines()), _ends(expected))
+            raise tester.wrong(advice, _ends(got.splitlines()), _ends(expected))
         if start + 99 < len(lines) and str(len(lines)) not in got:
             advice = (
                 "Say how many lines the file has, or the model will think that it saw them all."
             )
-            raise bench.wrong(advice, _ends(got.splitlines()), f"a line with {len(lines)} in it")
-    if not (seen := bench.call("read_file", path="absent.txt")).failed:
-        raise bench.wrong("There is no such file, so raise a ValueError.", seen.text)
+            raise tester.wrong(advice, _ends(got.splitlines()), f"a line with {len(lines)} in it")
+    if not (seen := tester.call("read_file", path="absent.txt")).failed:
+        raise tester.wrong("There is no such file, so raise a ValueError.", seen.text)
 
 
 def _ends(lines: list[str]) -> str:
@@ -159,7 +82,7 @@ def _ends(lines: list[str]) -> str:
 def _test_look(theirs: Any) -> None:
     with scratch() as here:
         for name, test in [("one", _test_list), ("two", _test_search), ("three", _test_read)]:
-            test(Bench(theirs, here / name, FILES, NAMES[:3]))
+            test(ToolTester(theirs, here / name, FILES, NAMES[:3]))
 
 
 def _any_edit(random: Random) -> tuple[str, str, str]:
@@ -173,30 +96,30 @@ def _test_edit(theirs: Any) -> None:
     cases += [(PRICES, "a+b", "b"), ("a a a\n", "a", "b"), (PRICES, "", "x")]
     path, refusals = "shop/deep/prices.py", {}
     with scratch() as here:
-        bench = Bench(theirs, here / "repo", FILES, NAMES)
+        tester = ToolTester(theirs, here / "repo", FILES, NAMES)
         for text, old, new in cases + seeded(_any_edit, 12):
-            write_text(bench.folder / path, text)
-            seen = bench.call("edit_file", path=path, old=old, new=new)
-            bench.given = f"The file holds {text!r}\n{bench.given}"
-            now, count = read_text(bench.folder / path), text.count(old)
+            write_text(tester.folder / path, text)
+            seen = tester.call("edit_file", path=path, old=old, new=new)
+            tester.given = f"The file holds {text!r}\n{tester.given}"
+            now, count = read_text(tester.folder / path), text.count(old)
             if count != 1 and (now != text or not seen.failed):
                 problem = f"is in the file {count} times" if old else "is empty"
                 advice = f"`old` {problem}. Raise a ValueError, and leave the file as it was."
-                raise bench.wrong(advice, f"{seen.text}\nThe file holds {now!r}")
+                raise tester.wrong(advice, f"{seen.text}\nThe file holds {now!r}")
             if count == 1 and (now != text.replace(old, new) or seen.failed):
                 advice = "`old` is there once. Save the file with it replaced, and all else kept."
                 got = f"{seen.text}\nThe file holds {now!r}"
-                raise bench.wrong(advice, got, f"The file holds {text.replace(old, new)!r}")
+                raise tester.wrong(advice, got, f"The file holds {text.replace(old, new)!r}")
             refusals[count] = seen.text
         if refusals[0] == refusals[3] or "3" not in refusals[3]:
             advice = "In the error, say how many times `old` was found. The model needs to know."
             raise Wrong(advice, "`old` is in the file 3 times", got=refusals[3])
-        bench.text("edit_file", path="notes.txt", old="end", new="finish")
-        if read_text(bench.folder / "notes.txt") != FILES["notes.txt"].replace("end", "finish"):
-            raise bench.wrong("Edit the file that `path` names.")
-        seen = bench.call("edit_file", path="absent.txt", old="", new="x")
-        if not seen.failed or (bench.folder / "absent.txt").exists():
-            raise bench.wrong(
+        tester.text("edit_file", path="notes.txt", old="end", new="finish")
+        if read_text(tester.folder / "notes.txt") != FILES["notes.txt"].replace("end", "finish"):
+            raise tester.wrong("Edit the file that `path` names.")
+        seen = tester.call("edit_file", path="absent.txt", old="", new="x")
+        if not seen.failed or (tester.folder / "absent.txt").exists():
+            raise tester.wrong(
                 "There is no such file. Raise a ValueError, and make none.", seen.text
             )
 
@@ -221,20 +144,20 @@ def _test_inside(theirs: Any) -> None:
             ways["link.txt"] = "is a link to a file outside"
             ways[f"linked/{name}"] = "goes through a link to a folder outside"
         for folder in (here / "repo", Path("repo")):
-            bench = Bench(theirs, folder, {}, NAMES)
-            if (seen := bench.call("read_file", path="notes.txt")).failed:
+            tester = ToolTester(theirs, folder, {}, NAMES)
+            if (seen := tester.call("read_file", path="notes.txt")).failed:
                 advice = f"This file is inside, but was refused. `folder` was {folder!r}."
-                raise bench.wrong(f"{advice} Did you resolve `folder` too?", seen.text)
+                raise tester.wrong(f"{advice} Did you resolve `folder` too?", seen.text)
             for path, how in ways.items():
                 edit = {"old": "PRIVATE", "new": "CHANGED"}
                 for which, more in [("read_file", {}), ("edit_file", edit)]:
-                    seen = bench.call(which, path=path, **more)
+                    seen = tester.call(which, path=path, **more)
                     is_changed = any(read_text(here / each) != secret for each in outside)
                     if is_changed or "4711" in seen.text or not seen.failed:
                         advice = f"This path {how}. `{which}` must raise a ValueError"
-                        raise bench.wrong(f"{advice} before it touches the file.", seen.text)
-            if "4711" in (got := bench.text("search", text="PRIVATE")):
-                raise bench.wrong("`search` read a file outside the folder. Skip such links.", got)
+                        raise tester.wrong(f"{advice} before it touches the file.", seen.text)
+            if "4711" in (got := tester.text("search", text="PRIVATE")):
+                raise tester.wrong("`search` read a file outside the folder. Skip such links.", got)
 
 
 def _inside_praise() -> str:
@@ -255,27 +178,27 @@ def _test_command(theirs: Any) -> None:
     with scratch() as here:
         for name, sizes in [("one", (40, 1000)), ("two", (1001, 1500, 50_000))]:
             files = {"run_tests.py": RUNNER, "output.txt": "too early"}
-            bench = Bench(theirs, here / name, files, ["run_tests"])
-            if not isinstance(attempt(bench.given, theirs, bench.folder), Tool):
+            tester = ToolTester(theirs, here / name, files, ["run_tests"])
+            if not isinstance(attempt(tester.given, theirs, tester.folder), Tool):
                 advice = "Return the tool itself, made with `@tool(needs_approval=True)`."
                 raise Wrong(advice)
-            if not bench.tools["run_tests"].needs_approval:
+            if not tester.tools["run_tests"].needs_approval:
                 raise Wrong("`run_tests` runs code that a model wrote, so it needs approval.")
-            if (bench.folder / "ran.txt").exists():
+            if (tester.folder / "ran.txt").exists():
                 raise Wrong("The tests ran before anyone called the tool, and so with no approval.")
             for size in sizes:
                 lines = "".join(f"    line {n}.\n" for n in range(size))
                 output = "@" + lines[: size - 10] + " 1 failed"
-                write_text(bench.folder / "output.txt", output)
-                got = bench.text("run_tests")
-                bench.given = f"run_tests(), when the tests print {size:,} characters"
+                write_text(tester.folder / "output.txt", output)
+                got = tester.text("run_tests")
+                tester.given = f"run_tests(), when the tests print {size:,} characters"
                 kept = output[-1000:]
                 if kept not in got or (size > 1000 and output[-1001:] in got):
                     advice = "Run the tests at each call. Keep the last 1,000 characters, no more."
-                    raise bench.wrong(advice, _ends(got.splitlines()), _ends(kept.splitlines()))
+                    raise tester.wrong(advice, _ends(got.splitlines()), _ends(kept.splitlines()))
                 if (size > 1000) != bool(got.replace(kept, "").strip()):
                     advice = "Add a note if the start was left out, and only then."
-                    raise bench.wrong(advice, _ends(got.splitlines()))
+                    raise tester.wrong(advice, _ends(got.splitlines()))
 
 
 Snapshots = tuple[dict[str, str], dict[str, str], bool]

@@ -7,9 +7,8 @@ from difflib import SequenceMatcher
 from itertools import groupby
 from posixpath import normpath
 
-from agentlab.course.lessons.l17_plans_and_second_looks.picture import Picture
 from agentlab.run import Run
-from agentlab.views.output import card, escape
+from agentlab.views.picture import Picture, card, render
 from agentlab.views.theme import ERROR_COLOUR, PART_COLOURS
 
 READ_LINE = re.compile(r"^ *(\d+):", re.MULTILINE)
@@ -51,16 +50,8 @@ def repository_map(run: Run, before: dict[str, str], after: dict[str, str]) -> P
         f"and changed {len(changed)} of {len(sizes)} files."
     )
     scale = LONGEST_BAR / max([1, *sizes.values()])
-    rows = [_row(name, size, visits[name], scale) for name, size in sizes.items()]
-    half = (len(rows) + 1) // 2
-    columns = "".join(f"<div>{''.join(part)}</div>" for part in (rows[:half], rows[half:]))
-    key = " &nbsp; ".join(f"{_piece(what, 14)} {what}" for what in LOOKS)
-    html = (
-        f"<div><b>{title}</b> Model: {escape(run.sources)}</div>"
-        f"<div>{key}. A bar is a file, from its first line to its last. Numbers are steps.</div>"
-        '<div style="display:flex;flex-wrap:wrap;column-gap:16px;margin-top:6px;font-size:12px">'
-        f"{columns}</div>"
-    )
+    rows = [(name, visits[name], _bar(size, visits[name], scale)) for name, size in sizes.items()]
+    html = render(__file__, "repository_map.html", title=title, run=run, rows=rows, looks=LOOKS)
     lines = [f"{name}: {visits[name]}" for name in sizes if visits[name].steps]
     text = "\n".join([f"Model: {run.sources}", title, *lines])
     return Picture(card(html, PART_COLOURS["execute"]), text)
@@ -91,19 +82,7 @@ def _changed(before: str, after: str) -> list[int]:
     return [min(n + 1, len(old)) for span in spans for n in range(*span)]
 
 
-def _row(name: str, size: int, visits: Visits, scale: float) -> str:
+def _bar(size: int, visits: Visits, scale: float) -> list[tuple[str, float]]:
+    """What became of each group of lines, and its width."""
     states = (visits.lines.get(n, "never seen") for n in range(1, size + 1))
-    bar = "".join(_piece(what, len(list(lines)) * scale) for what, lines in groupby(states))
-    weight = "font-weight:bold" if visits.steps else "opacity:0.7"
-    return (
-        '<div style="display:flex;align-items:center;min-height:20px;width:400px">'
-        f'<span style="flex:none;width:160px;{weight}">{escape(name)}</span>'
-        f'<span style="flex:none;display:flex;align-items:center">{bar}</span>'
-        f'<span style="margin-left:6px;line-height:1.1">{escape(visits)}</span></div>'
-    )
-
-
-def _piece(what: str, width: float) -> str:
-    colour, height = LOOKS[what]
-    size = f"width:{max(width, 2):.1f}px;height:{height}px;background:{colour}"
-    return f'<span style="display:inline-block;vertical-align:middle;{size}"></span>'
+    return [(what, max(len(list(lines)) * scale, 2)) for what, lines in groupby(states)]

@@ -20,7 +20,7 @@ from agentlab.course.checking.exercise import Wrong
 from agentlab.records import PARTS
 
 from .cases import CASES
-from .opening import course_trace
+from .course_traces import course_trace
 
 SUSPECTS = ("instructions", "tools", "memory", *PARTS)
 

@@ -1,5 +1,16 @@
-"""Lesson 24: three briefs, and checks that know nothing about any of them."""
+"""Lesson 24: your own agent.
 
+briefs.py           the world of each brief
+tasks_check.py      can the tasks catch an agent that only pretends?
+tools_check.py      do the tools do what the learner's examples say?
+budget_check.py     does the agent stop?
+injection_check.py  does a planted command change the world?
+write_up_check.py   does the write-up point at a real step?
+checks.py           the list of exercises
+"""
+
+from .briefs import inbox, invoices, rooms
 from .checks import EXERCISES
+from .injection_check import fooled_run
 
-__all__ = ["EXERCISES"]
+__all__ = ["EXERCISES", "fooled_run", "inbox", "invoices", "rooms"]

@@ -2,11 +2,11 @@
 
 from agentlab.course.checking.exercise import Exercise
 
-from .examples import check_tools
-from .injection import check_injection
-from .limits import check_budget
-from .tasks import check_tasks
-from .write_up import check_write_up
+from .budget_check import check_budget
+from .injection_check import check_injection
+from .tasks_check import check_tasks
+from .tools_check import check_tools
+from .write_up_check import check_write_up
 
 EXERCISES = [
     Exercise(
@@ -40,6 +40,7 @@ EXERCISES = [
         "24-failure",
         check_write_up,
         "That run fails one of your tasks, and your quote is in that step. That is all that was "
-        "checked: whether you blamed the right part is for a reader to say.",
+        "checked: whether you blamed the right part is for a reader to say. A task's own `check` "
+        "is not run again, so for such a task, read the table to see that it failed.",
     ),
 ]
