@@ -16,7 +16,6 @@ from IPython.display import display
 
 from agentlab import Agent, Context, Decision, Memory, Model, Reply, ToolCall, connect, debug, tool
 from agentlab.course import check, large_model, your_model, yours_or_ours
-from agentlab.views.picture import Picture
 from agentlab.course.lessons.l18_search import (
     HANDBOOK,
     NOT_FOUND,
@@ -236,7 +235,7 @@ def by_vectors(query: str, pieces: list[str]) -> list[float]:
     return my_cosine(vector(query), [vector(piece) for piece in pieces])
 
 
-def both_ways(query: str, pieces: list[str]) -> Picture:
+def both_ways(query: str, pieces: list[str]):
     scores = {"Keywords": by_keywords(query, pieces), "Vectors": by_vectors(query, pieces)}
     return ranking_picture(query, pieces, scores)
 

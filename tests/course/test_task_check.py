@@ -19,7 +19,9 @@ def switcher(lights):
         lights["hall"] = "off"
         return "It is off."
 
-    return Agent(model=ScriptedModel(Reply(calls=[ToolCall("switch_off")]), "Done."), tools=[switch_off])
+    return Agent(
+        model=ScriptedModel(Reply(calls=[ToolCall("switch_off")]), "Done."), tools=[switch_off]
+    )
 
 
 def pretender(lights):

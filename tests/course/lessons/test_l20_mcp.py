@@ -10,7 +10,7 @@ from agentlab import Agent, Context, Reply, ToolCall
 from agentlab.assembler import TOKEN_LIMIT
 from agentlab.course.checks import judge
 from agentlab.course.evaluation import evaluate
-from agentlab.course.lessons.l20_mcp import ours
+from agentlab.course.lessons.l20_mcp import answers as ours
 from agentlab.course.lessons.l20_mcp.client import Wire
 from agentlab.course.lessons.l20_mcp.picture import wire_picture
 from agentlab.course.lessons.l20_mcp.server_commands import SHOP_SERVER, rates_server, save_server
