@@ -78,8 +78,8 @@ def test_a_check_is_called_only_for_a_run_that_ended_as_the_task_says():
         return agent
 
     task = Task("Lights off.", check=lambda run, world: "checked")
-    assert reasons(hurried, task, replace(task, stop="max_steps")) == [
-        "ended as max_steps, not answered",
+    assert reasons(hurried, task, replace(task, stop="step_budget")) == [
+        "ended as step_budget, not answered",
         "checked",
     ]
 

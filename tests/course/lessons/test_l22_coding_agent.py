@@ -4,7 +4,7 @@ import pytest
 
 from agentlab import Agent, Reply, ToolCall
 from agentlab.course.checks import judge
-from agentlab.course.lessons.l22_coding_agent import ours, tool_tester
+from agentlab.course.lessons.l22_coding_agent import checks, ours, tool_tester
 from agentlab.course.lessons.l22_coding_agent.bugs import KITCHEN, RECORDED, UNRECORDED
 from agentlab.course.lessons.l22_coding_agent.picture import repository_map
 from agentlab.course.lessons.l22_coding_agent.repository import (
@@ -100,7 +100,7 @@ def test_a_tool_that_follows_a_link_is_refused(old, new, advice):
 
 
 def test_the_praise_says_when_links_were_not_tested(monkeypatch):
-    monkeypatch.setattr(ours, "can_link", lambda: False)
+    monkeypatch.setattr(checks, "can_link", lambda: False)
     assert "Links were not tested" in judge("22-inside", ours.file_tools).message
 
 
