@@ -7,17 +7,23 @@ import unicodedata
 import zipfile
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 from agentlab.cli.folder import course_folder
-from agentlab.files.disk import MAX_FILE_BYTES
+from agentlab.cli.updating.editions import Notebook, lessons_beside, mark_of
+from agentlab.cli.updating.update import OLD_LESSONS
+from agentlab.course.lessons import all_exercises
+from agentlab.files.disk import MAX_FILE_BYTES, decode
 
 # From least to most progress.
-RESULTS = ("not run", "unreadable", "not started", "error", "wrong", "right")
+RESULTS = ("not in edition", "not run", "unreadable", "not started", "error", "wrong", "right")
 LESSONS = re.compile("|".join(path.stem for path in course_folder().glob("*.ipynb")), re.IGNORECASE)
 NOTEBOOK = re.compile(r"(?i)\.ipynb(\.json|\.txt)?$")  # a browser may add an ending of its own
-NOT_WORK = re.compile(r"(?i)\.|(copy of )?solutions?(?![^\W_])|(images|my_files|__MACOSX)$")
+NOT_WORK = re.compile(
+    rf"(?i)\.|(copy of )?solutions?(?![^\W_])|(images|my_files|__MACOSX|{OLD_LESSONS})$"
+)
 CANNOT_READ = {
     r"\.(rar|7z|tar|tgz|tar\.gz)$": "unpack it first",
     rf"({LESSONS.pattern}).*\.(html|pdf)$": "it is an export, so ask for the .ipynb file",
@@ -33,6 +39,7 @@ class Item:
     results: dict[str, str] = field(default_factory=dict)
     contents: list["Item"] | None = None
     problem: str = ""  # why it could not be read
+    lacks: set[str] = field(default_factory=set)  # exercises that its edition did not have
 
     @property
     def name(self) -> str:
@@ -60,7 +67,9 @@ def read_item(place: Path | zipfile.Path, path: str = "", zips: int = 0) -> Item
                 return Item(path, contents=list(_contents(zipfile.Path(archive), path, zips + 1)))
         is_folder, damage = False, "it is not a whole notebook"
         if NOTEBOOK.search(place.name):
-            return Item(path, _results(json.loads(_read(place))["cells"]))
+            notebook = json.loads(decode(_read(place)))
+            results = _results(notebook["cells"])
+            return Item(path, results, lacks=_not_in_edition(notebook, results))
     except Exception as error:  # a damaged file can fail in any way
         problem = error.strerror if isinstance(error, OSError) else None
         return Item(path, contents=[] if is_folder else None, problem=problem or damage)
@@ -106,6 +115,27 @@ def _results(cells: list[dict[str, Any]]) -> dict[str, str]:
             if mark.get("result") in RESULTS:
                 keep_furthest(results, tidy(mark["exercise"]), mark["result"])
     return results
+
+
+def _not_in_edition(notebook: Notebook, results: dict[str, str]) -> set[str]:
+    """Today's exercises that its lesson did not have, or whose lesson was not yet written."""
+    if not results or mark_of(notebook).get("edition") in _current_editions():
+        return set()
+    lessons = lessons_beside(notebook)
+    if lessons is None and not mark_of(notebook):  # their own notebook, not a lesson
+        return set()
+    ours = {name[:2] for name in results}
+    return {
+        name
+        for name in all_exercises().keys() - results
+        if name[:2] in ours or (lessons and name[:2] not in lessons)
+    }
+
+
+@cache
+def _current_editions() -> set[str]:
+    paths = [*course_folder().glob("*.ipynb"), *course_folder().glob("solutions/*.ipynb")]
+    return {mark_of(json.loads(path.read_bytes())).get("edition", "") for path in paths}
 
 
 def keep_furthest(results: dict[str, str], exercise: str, result: str) -> None:

@@ -9,31 +9,65 @@ from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
-from agentlab.cli.folder import DEFAULT_FOLDER, FIRST_LESSON, copy_course
+from agentlab.cli.folder import (
+    DEFAULT_FOLDER,
+    FIRST_LESSON,
+    HELD,
+    copy_course,
+    course_folder,
+    hold,
+    is_held,
+    release,
+)
+from agentlab.cli.updating.update import News, update_folder
 
-NO_SOLUTIONS = "--no-solutions"
+FOLDER_OPTIONS = {
+    "--no-solutions": "keep solutions out of DIR",
+    "--hold": "keep DIR on this edition, whatever is installed later",
+    "--no-hold": "let a held DIR be updated again",
+}
+IS_HELD = (
+    "This folder is held on one edition, so its lessons are not updated. Open it with `start`,\n"
+    "which runs them on that edition's package. To update it, add --no-hold."
+)
 COMMANDS = {
-    "init": "Copy the lessons to a work folder. No file of yours is ever overwritten.",
-    "start": "Copy the lessons, and open JupyterLab there. Other options after DIR go to it.",
+    "init": "Copy the lessons to a work folder, or update them there. Your work is kept.",
+    "start": "Copy or update the lessons, and open JupyterLab. Other options after DIR go to it.",
     "doctor": "Check that this computer is ready. The output is safe to share.",
     "report": "Show who is stuck where, from saved notebooks. Nothing in them is run.",
 }
 VIEW = "Write the debugger for a saved run, or for another program's trace, as one web page."
 
 
-def init(folder: Path, solutions: bool) -> None:
+def init(folder: Path, solutions: bool, to_hold: bool = False, to_release: bool = False) -> None:
     try:
-        copied, kept = copy_course(folder, solutions)
+        if to_release and is_held(folder):
+            release(folder)
+        news = News() if is_held(folder) else update_folder(folder, course_folder())
+        is_new = not (folder / FIRST_LESSON).exists()
+        copied = copy_course(folder, solutions)
+        if to_hold and not is_held(folder):
+            hold(folder)
     except OSError as error:
         fix = _fix(error, "Name a folder that you can write to.")
         sys.exit(f"Could not copy the lessons to {folder}: {error.strerror}. {fix}")
-    print(f"The course is in {folder}: {len(copied)} files copied, {len(kept)} left as they were.")
+    if not is_new:
+        news.added = [name for name in copied if "/" not in name]
+    print(f"The course is in {folder}.", *news.lines(), sep="\n")
+    if news.updated:
+        print("If a lesson is open in JupyterLab, choose File > Reload Notebook from Disk,")
+        print("and restart its kernel. Do not choose Overwrite.")
+    if is_held(folder):
+        print(IS_HELD)
 
 
 def start(folder: Path, jupyter_options: Sequence[str]) -> None:
     from jupyterlab.labapp import LabApp
 
     os.chdir(folder)
+    if is_held(folder):  # the kernels inherit this, and so find the held package first
+        paths = [str(folder / HELD), os.environ.get("PYTHONPATH")]
+        os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, paths))
     opening = f"--LabApp.default_url=/lab/tree/{FIRST_LESSON}"
     LabApp.launch_instance([f"--ServerApp.root_dir={folder}", opening, *jupyter_options])
 
@@ -76,9 +110,8 @@ def _parser() -> argparse.ArgumentParser:
         command = commands.add_parser(name, help=about, description=about)
         command.add_argument("folder", metavar="DIR", nargs="?", help=f"default: {DEFAULT_FOLDER}")
         if name in ("init", "start"):
-            command.add_argument(
-                NO_SOLUTIONS, action="store_true", help="keep solutions out of DIR"
-            )
+            for option, effect in FOLDER_OPTIONS.items():
+                command.add_argument(option, action="store_true", help=effect)
         if name == "report":
             command.add_argument("--csv", type=Path, metavar="FILE", help="also write a CSV file")
             command.add_argument(
@@ -106,7 +139,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
     ours, for_jupyter = list(sys.argv[1:] if arguments is None else arguments), list[str]()
     if ours[:1] == ["start"]:
         # Split by hand: argparse would take the 8890 of `start --port 8890` for the folder.
-        is_ours = ("--help", NO_SOLUTIONS)
+        is_ours = ("--help", *FOLDER_OPTIONS)
         split = next(
             (i for i, w in enumerate(ours) if w[:2] == "--" and w not in is_ours), len(ours)
         )
@@ -127,6 +160,6 @@ def main(arguments: Sequence[str] | None = None) -> None:
     elif options.command == "report":
         report(folder, options.csv, options.heatmap)
     else:
-        init(folder, not options.no_solutions)
+        init(folder, not options.no_solutions, options.hold, options.no_hold)
         if options.command == "start":
             start(folder, for_jupyter)

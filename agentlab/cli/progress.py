@@ -96,6 +96,8 @@ def _furthest(files: list[Item]) -> dict[str, str]:
         for exercise, result in file.results.items():
             keep_furthest(results, exercise, result)
     seen = {lesson_of(exercise) for exercise in results}
+    for exercise in {exercise for file in files for exercise in file.lacks}:
+        keep_furthest(results, exercise, "not in edition")
     for file in (file for file in files if file.problem):
         named = LESSONS.search(file.name)  # if not, it could be any lesson that is missing
         for exercise in all_exercises():

@@ -10,7 +10,7 @@ from pathlib import Path
 from agentlab.cli.progress import Progress, lesson_of
 from agentlab.course.lessons import all_exercises
 from agentlab.files.disk import write_file
-from agentlab.views.output import escape
+from agentlab.views.picture import render
 from agentlab.views.theme import ERROR_COLOUR, PART_COLOURS
 
 LOOKS = {
@@ -19,33 +19,10 @@ LOOKS = {
     "error": ("!", "!", "#F0E442"),
     "not started": (".", "\u00b7", "#DDDDDD"),
     "not run": ("-", "", "#FFFFFF"),
+    "not in edition": ("~", "~", "#CFE8F7"),
     "unreadable": ("?", "?", "#CC79A7"),
 }
 STUCK = ("wrong", "error")
-PAGE = """<!DOCTYPE html>
-<html lang="en">
-<meta charset="utf-8">
-<title>agentlab: who is stuck where</title>
-<style>
-body {{ width: max-content; margin: 1.5rem; font: 14px system-ui, sans-serif; }}
-html {{ color: #000; background: #FFF; }}
-h1, p, ul {{ position: sticky; left: 1.5rem; max-width: 85vw; overflow-wrap: anywhere; }}
-samp {{ display: inline-block; width: 1.4em; border: 1px solid #BBB; text-align: center; }}
-table {{ border-spacing: 0; }}
-td {{ min-width: 1.3em; border: solid #BBB; border-width: 0 1px 1px 0; text-align: center; }}
-th {{ position: sticky; background: #FFF; font-weight: 400; white-space: nowrap; }}
-th:first-child {{ left: 0; padding: 2px 6px; border-right: 1px solid #BBB; text-align: left; }}
-th div {{ max-width: 30vw; overflow: hidden; text-overflow: ellipsis; }}
-thead th {{ top: 0; z-index: 1; border-bottom: 1px solid #BBB; vertical-align: bottom; }}
-thead th:first-child {{ z-index: 2; }}
-thead span {{ writing-mode: vertical-rl; rotate: 180deg; padding: 4px 0; }}
-</style>
-<h1>Who is stuck where</h1>
-<p>{key}</p>
-<table><thead><tr><th></th>{head}</tr></thead><tbody>{rows}</tbody></table>
-<ul>{notes}</ul>
-</html>
-"""
 
 
 class Report:
@@ -58,7 +35,7 @@ class Report:
         known = dict.fromkeys([*all_exercises(), *(name for name, _ in marks)])
         self.exercises = sorted((name for name in known if lesson_of(name) in tried), key=lesson_of)
         self.rows = {
-            learner: {name: mine.get(name, "not run") for name in self.exercises}
+            learner: {name: mine.get(name, _missing(name)) for name in self.exercises}
             for learner, mine in sorted(progress.results.items(), key=lambda p: p[0].casefold())
         }
 
@@ -94,22 +71,13 @@ class Report:
         write_file(path, text.getvalue().encode("utf-8-sig"))
 
     def write_heat_map(self, path: Path) -> None:
-        def cell(result: str, tag: str = "td") -> str:
-            _, sign, colour = LOOKS[result]
-            return f'<{tag} title="{result}" style="background:{colour}">{sign or "&nbsp;"}</{tag}>'
+        table = {"exercises": self.exercises, "rows": self.rows, "notes": self.notes}
+        write_file(path, render(__file__, "heat_map.html", looks=LOOKS, **table).encode())
 
-        rows = [
-            f'<tr><th scope="row" title="{escape(name)}"><div>{escape(name)}</div></th>'
-            f"{''.join(map(cell, mine.values()))}</tr>"
-            for name, mine in self.rows.items()
-        ]
-        page = PAGE.format(
-            key=" &emsp; ".join(f"{cell(result, 'samp')} {result}" for result in LOOKS),
-            head="".join(f'<th scope="col"><span>{escape(n)}</span></th>' for n in self.exercises),
-            rows="\n".join(rows),
-            notes="".join(f"<li>{escape(note)}</li>" for note in self.notes),
-        )
-        write_file(path, page.encode())
+
+def _missing(exercise: str) -> str:
+    """With no trace of it in a learner's work. One that has gone is known from a classmate's."""
+    return "not run" if exercise in all_exercises() else "not in edition"
 
 
 def _as_text(name: str) -> str:

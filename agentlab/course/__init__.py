@@ -1,6 +1,7 @@
 """What the lessons use: checks, recorded runs, and the example shop."""
 
 from agentlab.course.checks import check, ready, yours_or_ours
+from agentlab.course.old_notebooks import watch_for_old_imports
 from agentlab.course.real_models import large_model, real_model, try_real_model, your_model
 
 __all__ = [
@@ -12,3 +13,5 @@ __all__ = [
     "your_model",
     "yours_or_ours",
 ]
+
+watch_for_old_imports()

@@ -2,6 +2,7 @@
 
 import io
 import os
+import re
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -11,6 +12,7 @@ from unittest.mock import patch
 
 from agentlab.course.checking.exercise import Exercise, Wrong
 from agentlab.course.lessons import exercises_of
+from agentlab.course.old_notebooks import how_to_update
 from agentlab.templates import render
 from agentlab.views.output import MARK
 from agentlab.views.picture import card
@@ -102,10 +104,10 @@ def ready(exercise_id: str, *answers: Any) -> bool:
 
 def _find(exercise_id: str) -> Exercise:
     if not isinstance(exercise_id, str) or exercise_id not in exercises_of(exercise_id[:2]):
-        raise ValueError(
-            f"There is no exercise {exercise_id!r:.60}. "
-            'The exercise\'s name comes first, as in check("00-stock", check_stock).'
-        )
+        advice = 'The exercise\'s name comes first, as in check("00-stock", check_stock).'
+        if isinstance(exercise_id, str) and re.match(r"\d\d-", exercise_id):
+            advice = how_to_update()
+        raise ValueError(f"There is no exercise {exercise_id!r:.60}. {advice}")
     return exercises_of(exercise_id[:2])[exercise_id]
 
 

@@ -8,6 +8,7 @@ import tempfile
 from pathlib import Path
 
 from agentlab.cli.folder import copy_course
+from agentlab.cli.updating.editions import mark_of
 from website.downloads import npm_files
 from website.runtime import write_runtime
 
@@ -41,6 +42,7 @@ def write_lite(folder: Path, binder: str) -> None:
     packages = write_runtime(folder / "python", EXTENSIONS / KERNEL / "static" / "pypi")
     configure(folder / "jupyter-lite.json", packages, binder)
     add_page_script(folder)
+    list_editions(folder)
 
 
 def configure(file: Path, packages: list[str], binder: str) -> None:
@@ -60,6 +62,13 @@ def configure(file: Path, packages: list[str], binder: str) -> None:
         "litePluginSettings": {f"{KERNEL}:kernel": kernel},
     }
     file.write_text(json.dumps(config, indent=1), "utf-8")
+
+
+def list_editions(folder: Path) -> None:
+    """By this the page knows an old notebook, without starting Python."""
+    marks = [mark_of(json.loads(path.read_bytes())) for path in folder.glob("files/**/*.ipynb")]
+    editions = {mark["lesson"]: mark["edition"] for mark in marks}
+    (folder / "course" / "editions.json").write_text(json.dumps(editions, sort_keys=True), "utf-8")
 
 
 def add_page_script(folder: Path) -> None:

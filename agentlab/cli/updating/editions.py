@@ -48,14 +48,10 @@ def recognise(notebook: Notebook, name: str) -> str | None:
     """Which lesson it is, whatever its name. Cells of an unmarked edition get their marks here."""
     if lesson := mark_of(notebook).get("lesson"):
         return lesson
-    found = {fingerprint(source_of(cell)) for cell in notebook["cells"]}
-    # A lesson and its solution share most cells, so the folder says which of them this is.
-    lesson, prints = max(
-        (each for each in _unmarked() if Path(each[0]).parent == Path(name).parent),
-        key=lambda each: len(found & set(each[1])) / len(found | set(each[1])),
-    )
-    if len(found & set(prints)) < len(set(prints)) / (10 if lesson == name else 2):
-        return None  # the learner's own notebook, perhaps with a few cells copied from a lesson
+    if not (likest := _likest(notebook, name)):
+        return None
+    edition, lesson = likest
+    prints = _unmarked()[edition][lesson].split()
     by_id = {f"cell-{number}": each for number, each in enumerate(prints)}
     for cell in notebook["cells"]:
         now = fingerprint(source_of(cell))
@@ -64,7 +60,28 @@ def recognise(notebook: Notebook, name: str) -> str | None:
     return lesson
 
 
+def lessons_beside(notebook: Notebook) -> set[str] | None:
+    """The numbers of all the lessons in its edition, if that is an unmarked one."""
+    likest = None if mark_of(notebook) else _likest(notebook, "")
+    return {name[:2] for name in _unmarked()[likest[0]]} if likest else None
+
+
+def _likest(notebook: Notebook, name: str) -> tuple[str, str] | None:
+    """The unmarked edition and lesson that it shares most cells with. In a tie, the later one."""
+    found = {fingerprint(source_of(cell)) for cell in notebook["cells"]}
+    lessons = {
+        (edition, lesson): set(prints.split())
+        for edition, files in reversed(_unmarked().items())
+        for lesson, prints in files.items()
+        # A lesson and its solution share most cells, so the folder says which of them this is.
+        if lesson.startswith("solutions/") == name.startswith("solutions/")
+    }
+    best = max(lessons, key=lambda each: len(found & lessons[each]) / len(found | lessons[each]))
+    # With fewer it is the learner's own notebook, perhaps with some cells copied from a lesson.
+    enough = len(lessons[best]) / (10 if best[1] == name else 2)
+    return best if len(found & lessons[best]) >= enough else None
+
+
 @cache
-def _unmarked() -> list[tuple[str, list[str]]]:
-    editions = read_json_file(UNMARKED).values()
-    return [(name, prints.split()) for edition in editions for name, prints in edition.items()]
+def _unmarked() -> dict[str, dict[str, str]]:
+    return dict(read_json_file(UNMARKED))

@@ -1,7 +1,7 @@
 // "Download my work": a zip that `agentlab report` reads. Its name is the learner's row there.
 import { strToU8, zipSync } from "./fflate.js";
 
-const NOT_WORK = /^(solutions|images)$|(^|\/)\./; // a hidden file, such as .env, may hold a key
+const NOT_WORK = /^(solutions|images|old_lessons)$|(^|\/)\./; // a hidden file, such as .env, may hold a key
 
 async function gather(contents, folder, files = {}) {
   for (const { path, type } of (await contents.get(folder, { content: true })).content) {

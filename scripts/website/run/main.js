@@ -2,6 +2,7 @@
 import { addDownload } from "./download.js";
 import { keepSaving } from "./saving.js";
 import { makeStopWork } from "./stopping.js";
+import { updateLessons } from "./updating.js";
 
 while (!window.jupyterapp) await new Promise((resolve) => setTimeout(resolve, 20));
 const app = window.jupyterapp;
@@ -42,3 +43,4 @@ await app.restored;
 adopt();
 addDownload(app, saveAll);
 setInterval(nameTheLesson, 250);
+await updateLessons(app, saveAll);
