@@ -11,7 +11,7 @@ from agentlab.cli import main as cli
 from helpers import ROOT
 
 
-def test_init_copies_the_course_and_never_overwrites():
+def test_init_copies_what_is_missing_and_keeps_the_rest():
     cli.main(["init", "my work é"])
     folder = Path("my work é")
     assert (folder / "solutions/01_the_model.ipynb").exists() and not (folder / "source").exists()

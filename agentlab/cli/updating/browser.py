@@ -1,4 +1,4 @@
-"""The web site's way in. Its page reads and writes the browser's storage, and this does the rest."""
+"""The web site calls this. Its page reads and writes the browser's storage."""
 
 import json
 import tempfile

@@ -15,7 +15,7 @@ UNMARKED = Path(__file__).with_name("unmarked_editions.json")
 
 
 def source_of(cell: Cell) -> str:
-    return "".join(cell["source"]).replace("\r\n", "\n")
+    return "".join(cell.get("source", "")).replace("\r\n", "\n")
 
 
 def fingerprint(text: str) -> str:

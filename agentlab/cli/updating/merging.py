@@ -176,8 +176,9 @@ def _matches(old: dict[int, Cell], new: list[Cell]) -> dict[int, int]:
         if other["cell_type"] == cell["cell_type"] and not _label(other)
     ]
     for likeness, number, at in sorted(pairs, reverse=True):
-        if likeness >= ALIKE and number not in matches and free.pop(at, None):
+        if likeness >= ALIKE and number not in matches and at in free:
             matches[number] = at
+            del free[at]
     return matches
 
 
@@ -229,5 +230,5 @@ def _note(text: str) -> Cell:
 
 
 def _code_cell(code: str) -> Cell:
-    empty = {"execution_count": None, "metadata": {}, "outputs": []}
+    empty: Cell = {"execution_count": None, "metadata": {}, "outputs": []}
     return {"cell_type": "code", "source": code, **empty}

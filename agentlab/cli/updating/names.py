@@ -23,7 +23,8 @@ def definitions(code: str) -> dict[str, str]:
         statements = ast.parse(code).body
     except (SyntaxError, ValueError):
         return {}
-    found, lines = {}, code.split("\n")
+    found: dict[str, str] = {}
+    lines = code.split("\n")
     for statement in statements:
         first = min(each.lineno for each in [statement, *getattr(statement, "decorator_list", [])])
         text = "\n".join(lines[first - 1 : statement.end_lineno])
