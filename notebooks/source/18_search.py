@@ -22,6 +22,7 @@ from agentlab.course.lessons.l18_search import (
     PIECE_SIZE,
     QUESTIONS_BY_KIND,
     TASKS,
+    Picture,
     citations,
     is_quoted,
     numbered,
@@ -235,7 +236,7 @@ def by_vectors(query: str, pieces: list[str]) -> list[float]:
     return my_cosine(vector(query), [vector(piece) for piece in pieces])
 
 
-def both_ways(query: str, pieces: list[str]):
+def both_ways(query: str, pieces: list[str]) -> Picture:
     scores = {"Keywords": by_keywords(query, pieces), "Vectors": by_vectors(query, pieces)}
     return ranking_picture(query, pieces, scores)
 

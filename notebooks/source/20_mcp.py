@@ -13,7 +13,6 @@
 # %%
 import json
 from collections.abc import Callable
-from functools import partial
 from pathlib import Path
 
 from agentlab import Agent, Context, Model, Reply, Run, Tool, ToolCall, connect, debug, tool

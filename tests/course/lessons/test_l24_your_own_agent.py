@@ -162,3 +162,12 @@ def test_a_slip_that_changes_the_learners_world_is_undone():
 def test_a_later_cell_says_what_it_waits_for(capsys):
     assert ready("24-tasks", inbox(), MAIL_TASKS) and not capsys.readouterr().out
     assert not ready("24-tasks", ..., ...) and "24-tasks" in capsys.readouterr().out
+
+
+def test_tasks_that_are_graded_only_by_their_check_are_tried_on_the_world():
+    def is_off(run, world):
+        return ["it is on"] * world["on"]
+
+    strict = [Task(f"Switch off lamp {n}.", check=is_off) for n in range(6)]
+    assert judge("24-tasks", {"on": True}, strict).result == "right"
+    assert "passes 6 of your 6" in judge("24-tasks", {"on": False}, strict).message

@@ -12,6 +12,8 @@ answers.py        the course's answers, which the notebook calls `ours`
 checks.py         the exercises, and how each is checked
 """
 
+from agentlab.views.picture import Picture
+
 from . import answers as ours
 from .checks import EXERCISES
 from .citing import NOT_FOUND, citations, is_quoted, numbered, pieces_shown
@@ -28,6 +30,7 @@ __all__ = [
     "PIECE_SIZE",
     "QUESTIONS_BY_KIND",
     "TASKS",
+    "Picture",
     "citations",
     "is_quoted",
     "numbered",
