@@ -14,7 +14,15 @@ from agentlab.history import added_since, frozen
 from agentlab.keys import keep_environment_secret
 from agentlab.loop import safeguards, subagents
 from agentlab.loop.safeguards import PartError
-from agentlab.loop.turn import ChildPaused, Event, Turn, call_model, note_child, outside_any_turn
+from agentlab.loop.turn import (
+    ChildPaused,
+    Event,
+    Turn,
+    call_model,
+    note_child,
+    one_request,
+    outside_any_turn,
+)
 from agentlab.memory import AnyMemory, Memory, Rememberer, as_memory, remember
 from agentlab.parser import Parser, parse
 from agentlab.records import PARTS, Budget, Message, Model, ModelError, Observation, Stop
@@ -35,8 +43,10 @@ class Agent:
             # The run keeps the place, so a resumed or forked one goes on where it stands.
             part, step = run.next_part, run.last_step
             try:
-                with Turn(run, part):  # times the part, and notes any child run that it starts
-                    if part == "assemble":
+                with Turn(run, part) as turn:  # times the part, and notes the runs that it starts
+                    if stop := turn.stop_from_above():  # only a child run has an agent above it
+                        run.stop = stop
+                    elif part == "assemble":
                         context = self._assembler(self.instructions, self.tools, self.memory)
                         safeguards.record_context(run, context, self.model, self.instructions)
                     elif part == "model":
@@ -49,6 +59,8 @@ class Agent:
                         call = step.waiting_calls[0]
                         if rejection := safeguards.rejection(call, step, self.tools):
                             safeguards.record_result(run, rejection)
+                        elif reused := turn.earlier_result(call):  # only in a fork
+                            safeguards.record_result(run, reused)
                         elif safeguards.must_ask(call, step, self.tools):
                             run.stop = safeguards.pause_for(call)  # `resume` comes back here
                         else:
@@ -76,35 +88,43 @@ class Agent:
 
     def run(self, text: str) -> Run:
         """Work on one request until the run stops, and return its record."""
-        return self.finish(self.begin(text))
+        with one_request(self):
+            return self.finish(self.begin(text))
 
     def steps(self, text: str) -> Iterator[Event]:
         """Like `run`, but one part at a time: nothing happens until you ask for the next event."""
-        yield from self.loop(self.begin(text))
+        with one_request(self, may_be_left=True):
+            yield from self.loop(self.begin(text))
 
     def resume(self, run: Run, *, approve: bool) -> Run:
         """Say yes or no to the one call that `run` paused on, and carry on in a new Run."""
-        # A fork runs on a copy of this agent, which has the same tools and its own conversation.
-        agent: Agent = run.agent if run.fork and run.agent else self
-        return agent.finish(agent.answer_pause(run, approve))
+        with one_request(agent := self._running(run)):
+            return agent.finish(agent.answer_pause(run, approve))
 
     async def arun(self, text: str) -> Run:
         """Like `run`, but `async` tools are awaited on your event loop, which stays free."""
         from agentlab.loop.async_runs import off_the_event_loop  # asyncio is slow to import
 
-        return await off_the_event_loop(self, lambda: self.run(text))
+        with one_request(self):
+            return await off_the_event_loop(lambda: self.finish(self.begin(text)))
 
     async def aresume(self, run: Run, *, approve: bool) -> Run:
         """`resume`, in the same way."""
         from agentlab.loop.async_runs import off_the_event_loop
 
-        return await off_the_event_loop(self, lambda: self.resume(run, approve=approve))
+        with one_request(agent := self._running(run)):
+            return await off_the_event_loop(lambda: agent.finish(agent.answer_pause(run, approve)))
 
     def as_tool(self, name: str, description: str) -> Tool:
         """This agent as a tool for another. Each call starts from an empty conversation."""
         return subagents.as_tool(self, name, description)
 
     # Beginning, pausing and ending a task. The debugger, forks and sub-agents use these too.
+
+    def _running(self, run: Run) -> "Agent":
+        """A fork runs on a copy of this agent, with the same tools and its own conversation."""
+        agent: Agent = run.agent if run.fork and run.agent else self
+        return agent
 
     def begin(self, text: str) -> Run:
         """Store the request, and return a run in which no part has had a turn."""
@@ -147,6 +167,7 @@ class Agent:
         unseen = added_since(known, frozen(self.memory.short_term.messages))
         self._used_ids |= {call.id for message in unseen for call in message.calls}
         self._used_ids |= {call.id for step in run.trace for call in step.decision.calls}
+        run.abandoned = self.last_run.abandoned if self.last_run else []
         self.last_run = self.open_run = run
         note_child(run)
         return run

@@ -1,47 +1,15 @@
 """Change one thing in a run's past, and run on from there."""
 
-import copy
-import json
-from collections.abc import Iterator
 from dataclasses import replace
 from itertools import takewhile
 
 from agentlab.agent import Agent
 from agentlab.executor import observe
-from agentlab.history import History
+from agentlab.loop.reusing import EarlierResults
 from agentlab.loop.safeguards import usage_of
-from agentlab.loop.turn import Event
-from agentlab.memory import Scratchpad
 from agentlab.models.scripted import ScriptedModel
 from agentlab.records import PARTS, Reply, Snapshot, Source, Step
 from agentlab.run import Fork, Run
-
-
-class Branch(Agent):
-    """A copy of an agent with its conversation wound back. The original is not disturbed."""
-
-    def __init__(self, original: Agent, memory: Snapshot) -> None:
-        self._tools_pad: Scratchpad = original.memory.scratchpad
-        if isinstance(original, Branch):
-            self._tools_pad = original._tools_pad
-        short_term, pad = copy.copy(original.memory.short_term), copy.copy(self._tools_pad)
-        short_term.messages = History(memory.messages)
-        pad.notes = {key: json.loads(value) for key, value in memory.scratchpad}
-        wound_back = replace(original.memory, short_term=short_term, scratchpad=pad)
-        vars(self).update(vars(original.with_memory(wound_back)))
-
-    def loop(self, run: Run) -> Iterator[Event]:
-        """The tools hold the original's scratchpad, so it has the branch's notes for each turn."""
-        events, pad = super().loop(run), self._tools_pad
-        while True:
-            originals, pad.notes = pad.notes, self.memory.scratchpad.notes
-            try:
-                event = next(events, None)
-            finally:
-                self.memory.scratchpad.notes, pad.notes = pad.notes, originals
-            if event is None:
-                return
-            yield event
 
 
 def fork(
@@ -53,14 +21,15 @@ def fork(
     reply: Reply | str | None = None,
     instructions: str | None = None,
     agent: Agent | None = None,
+    rerun: bool = False,
 ) -> Run:
     """Edit a tool's `result`, the model's `reply` or the `instructions` at `step`, and run on.
 
-    Steps and calls count from 1. The original run is untouched, and tools that ran before the
-    edit do not run again. Those after it do, even in the same reply. Whatever the original run's
-    tools changed stays changed.
+    Steps and calls count from 1. The original run and its agent's memory are untouched. A call
+    that the original made gets the original's result, unless `rerun` is set. Whatever the original
+    run's tools changed stays changed.
     """
-    branch, forked = branch_off(run, step, result, call, reply, instructions, agent)
+    branch, forked = branch_off(run, step, result, call, reply, instructions, agent, rerun)
     return branch.finish(forked)
 
 
@@ -72,6 +41,7 @@ def branch_off(
     reply: Reply | str | None,
     instructions: str | None,
     agent: Agent | None = None,
+    rerun: bool = False,
 ) -> tuple[Agent, Run]:
     """A branch of the agent, and the edited run: ready to go on, but not yet going."""
     if run.imported:
@@ -88,14 +58,16 @@ def branch_off(
     memory = (trace[-1].memory if trace else None) or run.memory_at_start
     if result is not None:
         trace.append(_with_result(step, call, result))
-        memory = replace(memory, scratchpad=(step.memory or _now(run) or memory).scratchpad)
+        between = dict(step.between_calls).get(step.decision.calls[call - 1].id)
+        after = between or step.memory or _now(run) or memory
+        memory = replace(memory, scratchpad=after.scratchpad, long_term=after.long_term)
     elif reply is not None:
         reply = reply if isinstance(reply, Reply) else Reply(reply)
         usage = usage_of(reply, step.context)
         blank = Step(Source("edited"), step.context, instructions=step.instructions)
         children = [child for child in step.children if child.started_in == "assemble"]
         trace.append(replace(blank, reply=reply, usage=usage, reached="model", children=children))
-    branch = Branch(original, memory)
+    branch = original.with_memory(original.memory.wound_back(memory))
     if isinstance(branch.model, ScriptedModel):
         branch.model = branch.model.wound_back(step.context, replied=instructions is None)
     if instructions is not None:
@@ -104,7 +76,17 @@ def branch_off(
         branch.instructions = step.instructions
     branch.check_settings()
     forked = replace(run, trace=trace, stop=None, fork=Fork(number, edited[0]), started_in=None)
-    return branch, branch.make_current(replace(forked, max_steps=branch.max_steps))
+    forked = replace(forked, max_steps=branch.max_steps, late_calls=[])
+    if not rerun:
+        kept = {seen.call_id for earlier in trace for seen in earlier.observations}
+        forked.earlier_results = EarlierResults(_furthest(run), kept)
+    return branch, branch.make_current(forked)
+
+
+def _furthest(run: Run) -> Run:
+    """A run that paused may have been resumed since, and made more calls."""
+    latest: Run | None = run.agent and run.agent.last_run
+    return latest if latest and latest.memory_at_start is run.memory_at_start else run
 
 
 def _now(run: Run) -> Snapshot | None:
@@ -119,7 +101,7 @@ def _with_result(step: Step, call: int, result: str) -> Step:
         raise ValueError(f"That step has {len(results)} tool results, so there is no {call!r}.")
     seen = observe(step.decision.calls[call - 1], result)
     as_typed = replace(seen, text=seen.full_text or seen.text, full_text=None, edited=True)
-    # The later calls of this reply run again, unless a person wrote their results too.
+    # The later calls of this reply take their turns again, unless a person wrote their results too.
     results[call - 1 :] = [as_typed, *takewhile(lambda later: later.edited, results[call:])]
     # A yes was for the original run. A call that has yet to run here must ask again.
     step = replace(

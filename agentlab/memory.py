@@ -1,7 +1,10 @@
 """Memory: the conversation, a scratchpad for one task, and a file that outlives the kernel."""
 
+import copy
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -13,6 +16,11 @@ from agentlab.records import Message, Snapshot, Step
 from agentlab.window import window
 
 Rememberer = Callable[["Memory", Step], None]
+ForkNotes = dict[Path, dict[str, Any]]  # a fork's own copy of each file of notes
+
+# A sub-agent or a fork has a copy of memory, but its tools hold the original. During its turns,
+# the original passes them on to the copy. The innermost comes first.
+COPIES_IN_USE: ContextVar[tuple["Memory", ...]] = ContextVar("copies", default=())
 
 
 def remember(memory: "Memory", step: Step) -> None:
@@ -47,7 +55,21 @@ class Scratchpad:
     """Working notes for one task. The loop clears them when the task ends."""
 
     def __init__(self) -> None:
-        self.notes: dict[str, Any] = {}
+        self._notes: dict[str, Any] = {}
+        self.original = self
+
+    @property
+    def notes(self) -> dict[str, Any]:
+        for memory in COPIES_IN_USE.get():
+            if memory.scratchpad.original is self:
+                return memory.scratchpad._notes
+        return self._notes
+
+    @notes.setter
+    def notes(self, notes: dict[str, Any]) -> None:
+        kept, notes = self.notes, dict(notes)
+        kept.clear()
+        kept.update(notes)
 
     def remember(self, key: str, value: Any) -> None:
         self.notes[key] = _as_note(key, value)
@@ -67,24 +89,39 @@ class LongTermMemory:
 
     def __init__(self, path: str | Path) -> None:
         self.path = Path(path).expanduser().resolve()
+        self.fork_notes: ForkNotes | None = None
 
     @property
     def notes(self) -> dict[str, Any]:
-        # Windows cannot replace a file while another process reads it, so readers queue too.
-        with locked(self.path):
-            return self._read()
+        with self._opened() as notes:
+            return copy.deepcopy(notes)
 
     def remember(self, key: str, value: Any) -> None:
-        with locked(self.path):
-            write_json_file(self.path, self._read() | {key: _as_note(key, value)})
+        with self._opened() as notes:
+            notes[key] = _as_note(key, value)
 
     def recall(self, key: str) -> Any:
         return self.notes.get(key)
 
     def forget(self, key: str) -> None:
+        with self._opened() as notes:
+            notes.pop(key, None)
+
+    @contextmanager
+    def _opened(self) -> Iterator[dict[str, Any]]:
+        """The notes, to read or to change. A fork changes its own copy, and never the file."""
+        forks = [self.fork_notes, *(each.fork_notes for each in COPIES_IN_USE.get())]
+        fork_notes = next((each for each in forks if each is not None), None)
+        # Windows cannot replace a file while another process reads it, so readers queue too.
         with locked(self.path):
-            if key in (notes := self._read()):
-                del notes[key]
+            if fork_notes is not None:
+                if self.path not in fork_notes:
+                    fork_notes[self.path] = self._read()
+                yield fork_notes[self.path]
+                return
+            before = json.dumps(notes := self._read())
+            yield notes
+            if json.dumps(notes) != before:
                 write_json_file(self.path, notes)
 
     def _read(self) -> dict[str, Any]:
@@ -121,6 +158,7 @@ class Memory:
     short_term: ShortTermMemory = field(default_factory=ShortTermMemory)
     scratchpad: Scratchpad = field(default_factory=Scratchpad)
     long_term: LongTermMemory | None = None
+    fork_notes: ForkNotes | None = field(default=None, init=False, repr=False, compare=False)
 
     def notes(self) -> list[str]:
         """Every note as a line of text, long-term first."""
@@ -131,6 +169,25 @@ class Memory:
             for key, value in store.notes.items()
         ]
 
+    def for_new_task(self) -> "Memory":
+        """A copy with no conversation and an empty scratchpad. Long-term notes are shared."""
+        twin = copy.copy(self)
+        twin.short_term, twin.scratchpad = copy.copy(self.short_term), copy.copy(self.scratchpad)
+        twin.short_term.messages, twin.scratchpad._notes = History(), {}
+        return twin
+
+    def wound_back(self, held: Snapshot) -> "Memory":
+        """A copy for a fork. Nothing that is done to it reaches this one, or any file."""
+        twin = self.for_new_task()
+        twin.short_term.messages = History(held.messages)
+        twin.scratchpad.notes = _from_pairs(held.scratchpad)
+        twin.fork_notes = {}
+        if self.long_term:
+            twin.long_term = copy.copy(self.long_term)
+            twin.long_term.fork_notes = twin.fork_notes
+            twin.fork_notes[self.long_term.path] = _from_pairs(held.long_term)
+        return twin
+
     def snapshot(self) -> Snapshot:
         messages = frozen(self.short_term.messages)
         return Snapshot(messages, _as_pairs(self.scratchpad), _as_pairs(self.long_term))
@@ -140,6 +197,10 @@ def _as_pairs(store: Scratchpad | LongTermMemory | None) -> tuple[tuple[str, str
     if not (notes := store and store.notes):
         return ()
     return tuple((key, json.dumps(value, ensure_ascii=False)) for key, value in notes.items())
+
+
+def _from_pairs(pairs: Sequence[tuple[str, str]]) -> dict[str, Any]:
+    return {key: json.loads(value) for key, value in pairs}
 
 
 AnyMemory = Memory | ShortTermMemory | Scratchpad | LongTermMemory | None

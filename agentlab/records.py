@@ -280,6 +280,7 @@ class Observation(Record):
     status: Status | Literal["missing"] = "ok"  # missing: an imported trace holds no result
     full_text: str | None = None  # the whole result, when `text` had to be cut
     edited: bool = False  # a person wrote it, in a fork
+    reused: bool = False  # a fork took it from the original run, and the tool did not run again
 
     def __post_init__(self) -> None:
         self._expect("call_id", str)
@@ -295,7 +296,7 @@ class Observation(Record):
 
     def __str__(self) -> str:
         mark = "edited" if self.edited else self.status
-        return self.text if mark == "ok" else f"[{mark}] {self.text}"
+        return "[reused] " * self.reused + (self.text if mark == "ok" else f"[{mark}] {self.text}")
 
 
 @dataclass(frozen=True)
@@ -366,6 +367,8 @@ class Step(Record):
     reached: Part = "assemble"  # the last part that finished
     seconds: float = 0
     instructions: str = field(default="", compare=False)  # the agent's own, for a fork; not saved
+    # Likewise, what memory held after each call but the last, by the call's id.
+    between_calls: Sequence[tuple[str, Snapshot]] = field(default=(), compare=False, repr=False)
     children: Sequence[Any] = ()  # each Run that its parts started: a sub-agent, a judge
 
     def __post_init__(self) -> None:

@@ -10,6 +10,7 @@ from agentlab.records import (
     PARTS,
     Budget,
     Context,
+    Observation,
     Part,
     Record,
     Snapshot,
@@ -37,6 +38,18 @@ class Fork(Record):
             f"A fork, with the {self.edited} edited at step {self.step}. Earlier tools did not "
             "run again, and what the original run's tools changed stays changed."
         )
+
+
+@dataclass(frozen=True)
+class LateCall(Record):
+    """A call that was still running when its timeout or Stop came."""
+
+    call: str
+    outcome: str | None = None  # once it has ended
+
+    def __str__(self) -> str:
+        ending = self.outcome or "cannot be stopped, and is still running"
+        return f"{clip(self.call, 100)} {ending}."
 
 
 @dataclass(frozen=True)
@@ -70,10 +83,13 @@ class Run:
     started_in: Part | None = None  # for a child: the part of its parent's step that started it
     started_by: int = 0  # and if that is execute, the position of the call
     imported: Imported | None = None
+    late_calls: list[LateCall] = field(default_factory=list)  # its children's too
 
     def __post_init__(self) -> None:
         self.agent: Any = None  # the Agent that runs it. Not a field, since it cannot be saved
         self.pauses_parent = False  # then its pause is answered there, and not here
+        self.abandoned: list[Any] = []  # the conversation's calls that may still be running
+        self.earlier_results: Any = None  # in a fork: the original's, to reuse
         self._sums: list[tuple[Step, Usage, float]] = []  # each step, and the totals up to it
 
     @property
@@ -155,10 +171,17 @@ class Run:
             return "execute" if step.waiting_calls else "remember"
         return NEXT_PART[step.reached]
 
+    def all_calls(self) -> Iterator[tuple[ToolCall, Observation]]:
+        """Each call that has a result, with that result. Its children's calls are included."""
+        for step in self.trace:
+            for child in step.children:
+                yield from child.all_calls()
+            yield from zip(step.decision.calls, step.observations, strict=False)
+
     def carried_on(self) -> "Run":
         """A copy that has not stopped. This one stays as it is."""
         run = replace(self, trace=list(self.trace), stop=None)
-        run._sums = list(self._sums)
+        run._sums, run.earlier_results = list(self._sums), self.earlier_results
         return run
 
     def record(self, **changes: Any) -> None:
@@ -180,10 +203,11 @@ class Run:
 
     @property
     def notices(self) -> list[str]:
-        """What the `Note` lines say: that messages were left out, or that a result was cut."""
+        """What the `Note` lines say: that messages were left out, a result cut, or a call late."""
         if self.imported:
             return [clip(note, 300) for note in self.imported.notes]
-        return [*self._left_out(), *cut_results(self.trace, "execute" in self.own_parts)]
+        cut = cut_results(self.trace, "execute" in self.own_parts)
+        return [*self._left_out(), *cut, *map(str, self.late_calls)]
 
     def _left_out(self) -> Iterator[str]:
         memories = [self.memory_at_start, *(step.memory for step in self.trace)]

@@ -30,11 +30,12 @@ def start(work: Callable[[], Result]) -> Future[Result]:
 
 
 def finishes_in(
-    future: Future[Any], seconds: float | None, on_tick: Callable[[], object] = lambda: None
+    future: Future[Any], seconds: float | None, on_tick: Callable[[], object] | None = None
 ) -> bool:
     """Wait in short ticks: on Windows, Jupyter's stop button cannot end one long wait."""
     deadline = monotonic() + (inf if seconds is None else seconds)
     while not future.done() and (left := deadline - monotonic()) > 0:
-        on_tick()
+        if on_tick:
+            on_tick()
         wait([future], min(left, TICK_SECONDS))
     return future.done()

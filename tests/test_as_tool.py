@@ -5,7 +5,8 @@ import time
 import pytest
 
 from agentlab import Agent, Budget, Reply, Run, Tool, ToolCall, compare, fork, tool
-from agentlab.loop.subagents import MOST_LEVELS, NoAnswer
+from agentlab.loop.children import MOST_LEVELS
+from agentlab.loop.subagents import NoAnswer
 from agentlab.models import ScriptedModel
 from agentlab.records import Usage
 from agentlab.views.debugger.session import Session
@@ -114,10 +115,10 @@ def test_a_pause_that_is_left_tells_the_model_that_some_work_was_done():
     assert result.text.startswith("Stopped half way: nobody approved pay") and log == ["look"]
 
 
-def test_a_fork_asks_again():
+def test_a_fork_that_runs_a_child_again_asks_again():
     agent = lead(payer(log := []))
     run = agent.resume(agent.run("Go."), approve=True)
-    assert fork(run, 1, reply=asks()).pending_call.name == "pay"
+    assert fork(run, 1, reply=asks(), rerun=True).pending_call.name == "pay"
     assert log == ["look", 5, "look"]
 
 
@@ -190,8 +191,8 @@ def test_a_child_that_timed_out_is_not_taken_for_the_next_one_and_stops():
 @pytest.mark.parametrize(("limit", "reason"), [(150, "answered"), (50, "time_budget")])
 def test_a_childs_time_before_a_pause_counts_once(limit, reason, monkeypatch):
     skipped = []
-    for module in ("agentlab.loop.turn", "agentlab.loop.subagents"):
-        monkeypatch.setattr(f"{module}.perf_counter", lambda: time.perf_counter() + sum(skipped))
+    clock = "agentlab.loop.turn.perf_counter"
+    monkeypatch.setattr(clock, lambda: time.perf_counter() + sum(skipped))
     helper = payer([])
     helper.tools["look"].function = lambda: skipped.append(100)
     agent = lead(helper, budget=Budget(seconds=limit))

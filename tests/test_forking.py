@@ -26,7 +26,7 @@ def test_an_edited_result_runs_on_and_leaves_the_original_alone(agent, ran):
     first, second = ran
     forked = fork(run, 1, result="It fell in the sea.")
     assert "It fell in the sea." in forked.answer and "stays changed" in repr(forked)
-    assert ran == [first, second, second]
+    assert ran == [first, second]
     assert repr(run) == before and agent.memory.short_term.messages == stored
     assert agent.last_run is run
     assert_paired(forked.steps[-1].memory.messages)
@@ -138,7 +138,7 @@ def test_a_fork_takes_the_step_limit_of_the_agent_it_is_given(agent):
 
 def test_the_later_calls_of_the_same_reply_run_again(agent, ran):
     run = agent.run("Where are orders A102 and A105?")
-    assert fork(run, 1, result="Lost.").answer == "Lost. Order A105 is cancelled."
+    assert fork(run, 1, result="Lost.", rerun=True).answer == "Lost. Order A105 is cancelled."
     assert len(ran) == 3
 
 
@@ -149,7 +149,7 @@ def test_a_later_call_of_the_same_reply_asks_for_approval_again():
 
     agent = scripted(calling(call("echo", text="Hi"), call("pay")), "Paid.", tools=[echo, pay])
     run = agent.resume(agent.run("Go"), approve=True)
-    assert fork(run, 1, result="Edited.").pending_call.name == "pay"
+    assert fork(run, 1, result="Edited.", rerun=True).pending_call.name == "pay"
 
 
 def test_an_edited_result_is_not_cut():

@@ -64,7 +64,7 @@ def test_the_version_1_sample_opens():
 @pytest.mark.parametrize(
     ("damage", "cause"),
     [
-        (lambda stored: stored.update(version=3), "Update agentlab"),
+        (lambda stored: stored.update(version=4), "Update agentlab"),
         (lambda stored: stored.update(format="other"), "not an agentlab run"),
         (lambda stored: stored.pop("texts"), "damaged"),
         (lambda stored: stored["messages"].clear(), "not in the file"),

@@ -20,15 +20,16 @@ from agentlab.json_text import read_json
 from agentlab.records import Context, Decision, Message, Schema, Snapshot, Step
 
 STORES = ("scratchpad", "long_term")
+ONLY_FOR_FORKS = ("instructions", "between_calls")
 MAX_GENERATIONS = 100  # of children inside children
 
 
-def _from_version_1(stored: Json) -> Json:
-    """Version 2 only adds fields that have defaults, such as `cached_tokens` and `children`."""
+def _unchanged(stored: Json) -> Json:
+    """Versions 2 and 3 only add fields that have defaults, such as `children` and `late_calls`."""
     return stored
 
 
-FORMAT = Format("run", [_from_version_1])
+FORMAT = Format("run", [_unchanged, _unchanged])
 
 
 class Traced(Protocol):
@@ -69,7 +70,7 @@ def _pack_one(run: Traced, packer: Packer, family: list[Traced]) -> Json:
     memories = [packer.snapshot(step.memory) for step in run.trace]
     trace = []
     for step, memory in zip(run.trace, memories, strict=True):
-        packed = dump(step, exclude={"context", "memory", "instructions", "children"})
+        packed = dump(step, exclude={"context", "memory", "children", *ONLY_FOR_FORKS})
         if step.children:
             packed["children"] = [len(family) - 1 + n for n in range(len(step.children))]
             family += step.children

@@ -4,27 +4,18 @@ Tools are sent back to the caller's thread. That is where their connections and 
 """
 
 import asyncio
-import inspect
 from collections.abc import Callable
 from concurrent.futures import Future
 from contextlib import suppress
 from typing import Any, TypeVar
 
 from agentlab import threads
-from agentlab.tools.calling import CALLER, drain, gather, too_slow
+from agentlab.tools.calling import CALLER, Running, drain, is_async
 
 Result = TypeVar("Result")
 
-_busy: set[int] = set()  # the id of each agent that is being awaited
 
-
-async def off_the_event_loop(agent: object, work: Callable[[], Result]) -> Result:
-    if id(agent) in _busy:
-        raise RuntimeError(
-            "This agent is still working on another request, and it has only one conversation. "
-            "Await that run first, or make an Agent for each request."
-        )
-    _busy.add(id(agent))
+async def off_the_event_loop(work: Callable[[], Result]) -> Result:
     caller = AsyncCaller()
     token = CALLER.set(caller)
     working = threads.start(work)
@@ -37,8 +28,6 @@ async def off_the_event_loop(agent: object, work: Callable[[], Result]) -> Resul
             with suppress(asyncio.CancelledError):
                 await _done(working)
         raise
-    finally:
-        _busy.discard(id(agent))
     return working.result()
 
 
@@ -58,32 +47,33 @@ class AsyncCaller:
         threads.finishes_in(reply, None, self.stop_if_cancelled)
         return reply.result()
 
-    def call_tool(self, function: Callable[[], Any], timeout: float | None) -> Any:
+    def start(self, work: Callable[[], Any], call: Running, in_thread: bool) -> None:
+        def send(work: Callable[[], Any]) -> None:
+            asyncio.run_coroutine_threadsafe(_call(work, call), self.event_loop)
+
+        def pass_on(done: Future[Any]) -> None:
+            if done.exception() or not is_async(done.result()):
+                call.take_outcome(done)
+            else:
+                send(done.result)
+
         self.stop_if_cancelled()
-        result: Future[Any] = Future()
-        task = asyncio.run_coroutine_threadsafe(_call(function, timeout, result), self.event_loop)
-        try:
-            if not threads.finishes_in(result, timeout, self.stop_if_cancelled):
-                raise too_slow(timeout)
-        finally:
-            with suppress(RuntimeError):  # the event loop was closed under us
-                task.cancel()
-        return result.result()
-
-
-async def _call(function: Callable[[], Any], timeout: float | None, future: Future[Any]) -> None:
-    CALLER.set(None)  # a run that this tool starts must not wait for the thread that it is in
-    try:
-        if timeout is None:
-            result = function()
+        token = CALLER.set(None)  # a run that this tool starts must not wait for its own thread
+        if in_thread:
+            threads.start(lambda: drain(work())).add_done_callback(pass_on)
         else:
-            await _done(working := threads.start(lambda: drain(function())))
-            result = working.result()
-        if inspect.isasyncgen(result):
-            result = gather(result)
-        future.set_result(drain(await result if inspect.isawaitable(result) else result))
+            send(work)
+        CALLER.reset(token)
+
+
+async def _call(work: Callable[[], Any], call: Running) -> None:
+    try:
+        if is_async(result := work()):
+            result = await call.await_result(result)
+        call.future.set_result(drain(result))
     except BaseException as error:  # raised in a task, a SystemExit would end the event loop
-        future.set_exception(error)
+        if not call.was_cancelled:
+            call.future.set_exception(error)
 
 
 async def _done(future: Future[Any]) -> None:

@@ -118,6 +118,9 @@ def call_to_answer(run: Run, approve: bool, open_run: Run | None, from_parent: b
 def record_result(run: Run, result: Observation) -> None:
     results = (*run.last_step.observations, expect(Observation, result))
     run.record(reached="execute", observations=results)
+    if (step := run.last_step).waiting_calls and run.agent:
+        held = (step.decision.calls[len(results) - 1].id, run.agent.memory.snapshot())
+        run.record(between_calls=(*step.between_calls, held))
 
 
 def record_stop(run: Run, stop: Stop | None) -> Stop | None:

@@ -6,15 +6,27 @@ whose turn it is, so a learner's part needs no extra argument to start one.
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from contextvars import ContextVar
+from contextvars import ContextVar, Token
 from functools import partial, wraps
+from threading import get_ident
 from time import perf_counter
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
-from agentlab.loop.children import ModelCall, as_child, is_paused_form
-from agentlab.records import Context, Model, Part, Reply, Stop
+from agentlab.loop import late_calls
+from agentlab.loop.children import (
+    MOST_LEVELS,
+    TOO_DEEP,
+    TOO_LATE,
+    ModelCall,
+    OutOfBudget,
+    as_child,
+    is_paused_form,
+    over_budget_with,
+)
+from agentlab.memory import COPIES_IN_USE
+from agentlab.records import Budget, Context, Model, Observation, Part, Reply, Stop, ToolCall
 from agentlab.run import Run
-from agentlab.tools.calling import CALLER
+from agentlab.tools.calling import CALLER, INSIDE, WAITER, Running
 
 Instance = TypeVar("Instance", bound=Model)
 
@@ -39,18 +51,67 @@ class Turn:
     def __init__(self, run: Run, part: Part) -> None:
         self.run, self.part, self.outer = run, part, CURRENT_TURN.get()
         self.started: list[Run | ModelCall] = []
-        self.delegated = self.is_over = False  # both, if a call to a child has timed out
         self._before = run.last_step
 
-    def __enter__(self) -> None:
-        self._token, self.began = CURRENT_TURN.set(self), perf_counter()
+    def __enter__(self) -> "Turn":
+        self._tokens: list[Token[Any]] = [CURRENT_TURN.set(self)]
+        if self.part == "execute":
+            self._tokens.append(WAITER.set(self))
+        if (memory := self.run.agent.memory).scratchpad.original is not memory.scratchpad:
+            self._tokens.append(COPIES_IN_USE.set((memory, *COPIES_IN_USE.get())))
+        self.began = perf_counter()
+        return self
 
     def __exit__(self, *error: object) -> None:
-        CURRENT_TURN.reset(self._token)
-        self.is_over = True
+        for token in self._tokens:
+            token.var.reset(token)
         # Noting a shorter turn would take about as long as the turn itself.
         if (seconds := perf_counter() - self.began) > 0.001 or self.started:
             self._write_down(seconds)
+
+    @property
+    def family(self) -> list["Turn"]:
+        """This turn, the parent's turn that it is inside, and so on up."""
+        return [self, *self.outer.family] if self.outer else [self]
+
+    def earlier_result(self, call: ToolCall) -> Observation | None:
+        """In a fork, or a child of one: what the original run got from the same call."""
+        for turn in self.family:
+            if results := turn.run.earlier_results:
+                reused: Observation | None = results.take(call, self.run)
+                return reused
+        return None
+
+    def stop_from_above(self) -> Stop | None:
+        """Why a child must not take this turn."""
+        if self.outer is None:
+            return None
+        if self.part in ("assemble", "execute") and any(c.is_abandoned for c in INSIDE.get()):
+            return TOO_LATE
+        if self.part != "assemble":
+            return None
+        siblings = self.outer.run.last_step.children
+        if len(self.outer.family) > MOST_LEVELS or any(each.stop == TOO_DEEP for each in siblings):
+            return TOO_DEEP
+        return self.outer.spent_budget()
+
+    def spent_budget(self) -> Stop | None:
+        """Whether this run or one above it is out of budget, counting children not yet stored."""
+        for turn in self.family:
+            if turn.run.budget != Budget():
+                seconds = turn.run.seconds + perf_counter() - turn.began
+                below = self.family[: self.family.index(turn) + 1]
+                started = [each for inner in below for each in inner.started]
+                if stop := over_budget_with(turn.run, started, seconds):
+                    return stop
+        return None
+
+    def take_abandoned(self, call: Running) -> Running | None:
+        return late_calls.take(call, self.family[-1].run)
+
+    def note_abandoned(self, call: Running) -> None:
+        children = [each for each in self.started if isinstance(each, Run)]
+        late_calls.note(call, [turn.run for turn in self.family], children)
 
     def _write_down(self, seconds: float) -> None:
         run, step = self.run, self.run.last_step
@@ -83,6 +144,28 @@ def outside_any_turn() -> Iterator[None]:
         CURRENT_TURN.reset(token)
 
 
+_requests: dict[int, list[int | None]] = {}  # by the id of each agent that is busy
+
+
+@contextmanager
+def one_request(agent: object, may_be_left: bool = False) -> Iterator[None]:
+    """Refuse any other meanwhile. Only the thread that left `steps` half way may move on."""
+    mine = [get_ident() if may_be_left else None]
+    if (held := _requests.setdefault(id(agent), mine)) is not mine:
+        inside = turn.family if (turn := CURRENT_TURN.get()) else []
+        if held != [get_ident()] or any(each.run.agent is agent for each in inside):
+            raise RuntimeError(
+                "This agent is still working on another request, and it has only one "
+                "conversation. Wait for that run, or make an Agent for each user."
+            )
+        _requests[id(agent)] = mine
+    try:
+        yield
+    finally:
+        if _requests.get(id(agent)) is mine:
+            del _requests[id(agent)]
+
+
 def note_child(run: Run) -> None:
     if turn := CURRENT_TURN.get():
         # A resumed run holds all the steps of the one that paused.
@@ -102,6 +185,8 @@ def call_and_note(model: Model, context: Context, call: Model | None = None) -> 
     """Call a model, and note that once, even if it only passes the call on to another."""
     if (turn := CURRENT_TURN.get()) is None:
         return (call or model)(context)
+    if turn.part == "execute" and (stop := turn.spent_budget()):
+        raise OutOfBudget(stop.detail)
     token = CURRENT_TURN.set(None)
     try:
         reply = call_model(call or model, context)

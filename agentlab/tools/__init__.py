@@ -8,13 +8,24 @@ from collections.abc import Callable, Iterable, Mapping
 from types import MethodType
 from typing import TYPE_CHECKING, Any, overload
 
+from agentlab.json_text import json_text
 from agentlab.records import Schema
-from agentlab.tools.calling import CALLER, UNFINISHED, ToolTimeout, call_within, finish
+from agentlab.tools.calling import (
+    CALLER,
+    UNFINISHED,
+    Running,
+    ToolTimeout,
+    call_apart,
+    drain,
+    is_async,
+)
 
 if TYPE_CHECKING:
     from agentlab.tools.from_schema import GivenArguments
 
 __all__ = ["Tool", "ToolTimeout", "hand_off", "tool", "tool_table"]
+
+NOT_GIVEN: Any = ...  # then a tool that is wrapped keeps its own setting
 
 
 class Tool:
@@ -23,9 +34,9 @@ class Tool:
     def __init__(
         self,
         function: Callable[..., Any],
-        timeout: float | None = None,
-        needs_approval: bool = False,
-        max_result: int | None = None,
+        timeout: float | None = NOT_GIVEN,
+        needs_approval: bool = NOT_GIVEN,
+        max_result: int | None = NOT_GIVEN,
         *,
         _given: "GivenArguments | None" = None,
     ) -> None:
@@ -38,17 +49,19 @@ class Tool:
                 f"A tool must be a function, not {function!r:.60}. "
                 "Give the function's name with no brackets after it."
             )
+        functools.update_wrapper(self, function, updated=())
+        # Wrapping a tool, again or in a decorator of your own, must not drop its safeguards.
+        inner = inspect.unwrap(getattr(function, "__func__", function), stop=_is_tool)
+        wrapped = vars(inner) if isinstance(inner, Tool) else {}
+        timeout = wrapped.get("timeout") if timeout is NOT_GIVEN else timeout
+        max_result = wrapped.get("max_result") if max_result is NOT_GIVEN else max_result
+        if needs_approval is NOT_GIVEN:
+            needs_approval = wrapped.get("needs_approval", False)
+        _given = _given or wrapped.get("_given")
         if timeout is not None and not (isinstance(timeout, int | float) and timeout > 0):
             raise ValueError(f"timeout must be a number of seconds above 0, not {timeout!r}.")
         if max_result is not None and not (type(max_result) is int and max_result > 0):
             raise ValueError(f"max_result must be a number of characters, not {max_result!r}.")
-        functools.update_wrapper(self, function, updated=())
-        # Wrapping a tool, again or in a decorator of your own, must not drop its safeguards.
-        inner = inspect.unwrap(getattr(function, "__func__", function), stop=_is_tool)
-        if isinstance(inner, Tool):
-            timeout, max_result = timeout or inner.timeout, max_result or inner.max_result
-            needs_approval = needs_approval or inner.needs_approval
-            _given = _given or inner._given
         function = function.function if isinstance(function, Tool) else function
         self.function: Callable[..., Any] = function
         self.timeout: float | None = timeout
@@ -71,9 +84,9 @@ class Tool:
         schema: Schema,
         function: Callable[..., Any],
         *,
-        timeout: float | None = None,
-        needs_approval: bool = False,
-        max_result: int | None = None,
+        timeout: float | None = NOT_GIVEN,
+        needs_approval: bool = NOT_GIVEN,
+        max_result: int | None = NOT_GIVEN,
     ) -> "Tool":
         """A tool whose schema you supply. Arguments that fit it go to `function` as keywords."""
         from agentlab.tools.from_schema import GivenArguments
@@ -119,13 +132,16 @@ class Tool:
 
     def run(self, arguments: dict[str, Any]) -> Any:
         """Call the function with validated arguments, minding its timeout and `async`."""
-        # Under `arun`, another agent stays in this thread, and sends its own tools to the caller.
-        if (caller := CALLER.get()) and not hasattr(self.function, "runs_an_agent"):
-            return caller.call_tool(lambda: self.function(**arguments), self.timeout)
-        if self.timeout is not None:
-            return call_within(lambda: self.function(**arguments), self.timeout)
-        result = self.function(**arguments)
-        return finish(result) if isinstance(result, UNFINISHED) else result
+        is_sent_to_caller = CALLER.get() and not hasattr(self.function, "runs_an_agent")
+        if self.timeout is not None or is_sent_to_caller:
+            return self._apart(lambda: self.function(**arguments), arguments)
+        if not isinstance(result := self.function(**arguments), UNFINISHED):
+            return result
+        return self._apart(lambda: result, arguments) if is_async(result) else drain(result)
+
+    def _apart(self, work: Callable[[], Any], arguments: dict[str, Any]) -> Any:
+        label = f"{self.name}({json_text(dict(sorted(arguments.items())))})"
+        return call_apart(work, Running(self.function, label), self.timeout)
 
 
 def _refuse_an_agent(function: object) -> None:
@@ -147,15 +163,18 @@ def _is_tool(function: object) -> bool:
 def tool(function: Callable[..., Any], /) -> Tool: ...
 @overload
 def tool(
-    *, timeout: float | None = None, needs_approval: bool = False, max_result: int | None = None
+    *,
+    timeout: float | None = NOT_GIVEN,
+    needs_approval: bool = NOT_GIVEN,
+    max_result: int | None = NOT_GIVEN,
 ) -> Callable[[Callable[..., Any]], Tool]: ...
 def tool(
     function: Any = ...,
     /,
     *,
-    timeout: float | None = None,
-    needs_approval: bool = False,
-    max_result: int | None = None,
+    timeout: float | None = NOT_GIVEN,
+    needs_approval: bool = NOT_GIVEN,
+    max_result: int | None = NOT_GIVEN,
 ) -> Any:
     """Make a function a tool: `@tool`, or `@tool(timeout=5, needs_approval=True)`."""
     make = functools.partial(

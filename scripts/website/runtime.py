@@ -22,7 +22,7 @@ ON_DEMAND = ["jsonschema", "openai", "tqdm"]
 LEFT_OUT = {"jedi", "jupyterlab-widgets", "widgetsnbextension"}
 # Each line is added to the end of the browser's copy of a module that needs more than it has.
 STAND_INS = {
-    "tools/calling.py": "from agentlab_browser.deadline import call_within as _in_thread",
+    "tools/calling.py": "from agentlab_browser.deadline import call_apart",
     "files/disk.py": "from contextlib import nullcontext as locked",
     "models/live/connection.py": "from agentlab_browser.limits import no_api as load_sdk",
     "course/lessons/l22_coding_agent/script_runner.py": (

@@ -9,7 +9,7 @@ from importlib import import_module
 from agentlab.models.relay.reading import OBJECT, Confirmed, Unconfirmed, Unreadable
 from agentlab.models.relay.writing import Offer
 from agentlab.records import ModelError
-from agentlab.tools.calling import CALLER
+from agentlab.tools.calling import CALLER, Running, call_apart
 from agentlab.transcript import printable
 
 PRIVACY = "Whatever you paste into a chatbot goes to the company that runs it."
@@ -20,8 +20,8 @@ ENDS_A_SENTENCE = re.compile(r"\S \S.*[.!?][\"')*\u201d]*$")
 
 
 def ask_person(offer: Offer, problem: Unreadable | None) -> str:
-    if caller := CALLER.get():  # a cancel would leave this thread waiting, to steal the next paste
-        carried: str = caller.call_tool(lambda: ask_person(offer, problem), None)
+    if CALLER.get():  # a cancel would leave this thread waiting, to steal the next paste
+        carried: str = call_apart(lambda: ask_person(offer, problem), Running(offer, "input"), None)
         return carried
     shell = "IPython" in sys.modules and sys.modules["IPython"].get_ipython()
     try:

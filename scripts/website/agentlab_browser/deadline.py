@@ -41,13 +41,13 @@ def deadline(seconds: float) -> Iterator[None]:
             sys.monitoring.set_events(TOOL_ID, EVENTS.NO_EVENTS)
 
 
-def call_within(work: Callable[[], Any], timeout: float | None) -> Any:
-    from agentlab.tools.calling import too_slow
+def call_apart(work: Callable[[], Any], call: object, timeout: float | None) -> Any:
+    from agentlab.tools.calling import drain, is_async, too_slow
 
-    if timeout is None:  # an `async` tool, whose event loop would have had the thread
-        refuse("a thread, which a browser cannot start")
     try:
-        with deadline(timeout):
-            return work()
+        with deadline(timeout or inf):
+            if is_async(result := work()):  # its event loop would have had the thread
+                refuse("a thread, which a browser cannot start")
+            return drain(result)
     except TimeIsUp:
         raise too_slow(timeout) from None

@@ -1,0 +1,84 @@
+"""A fork takes the original run's result for the same call, so that no side effect is repeated."""
+
+import json
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from typing import Any
+
+from agentlab.memory import Memory
+from agentlab.records import Observation, Snapshot, ToolCall
+from agentlab.run import Run
+from agentlab.tools import Tool
+
+DID_RUN = ("ok", "error", "timeout")
+MAY_HAVE_RUN = "The original run was interrupted during this call: it may or may not have run."
+
+
+@dataclass
+class Made:
+    """A call that ran, and what memory held on each side of it."""
+
+    call: ToolCall
+    result: Observation
+    before: Snapshot | None = None
+    after: Snapshot | None = None
+    is_used: bool = False  # the fork has had this result
+
+
+class EarlierResults:
+    def __init__(self, original: Run, kept: set[str]) -> None:
+        """`kept` has the ids of the calls that the fork begins with."""
+        self.made = [replace(each, is_used=each.call.id in kept) for each in _made_by(original)]
+        if original.earlier_results:  # a fork of a fork
+            self.made += [replace(each, is_used=True) for each in original.earlier_results.made]
+
+    def take(self, call: ToolCall, run: Run) -> Observation | None:
+        """If a call was made several times, its results come in order, and then the last again."""
+        if (tool := run.agent.tools.get(call.name)) is None:
+            return None
+        wanted = (call.name, _as_understood(call, tool))
+        same = [e for e in self.made if (e.call.name, _as_understood(e.call, tool)) == wanted]
+        if not same:
+            return None
+        found = next((each for each in same if not each.is_used), same[-1])
+        if not found.is_used and found.before and found.after and run.earlier_results is self:
+            _write_notes(run.agent.memory, found.before, found.after)
+        found.is_used = True
+        return replace(found.result, call_id=call.id, reused=True)
+
+
+def _made_by(run: Run) -> list[Made]:
+    made: list[Made] = []
+    before: Snapshot | None = run.memory_at_start
+    for step in run.trace:
+        made += [replace(e, before=None) for child in step.children for e in _made_by(child)]
+        between = dict(step.between_calls)
+        for call, result in zip(step.decision.calls, step.observations, strict=False):
+            if result.status in DID_RUN and not result.edited:
+                after = between.get(call.id, step.memory)
+                made.append(Made(call, result, before, after))
+                before = after
+        before = step.memory
+    if run.stop and run.stop.reason == "interrupted" and run.next_part == "execute":
+        call = run.last_step.waiting_calls[0]
+        made.append(Made(call, Observation(call.id, MAY_HAVE_RUN, "skipped")))
+    return made
+
+
+def _as_understood(call: ToolCall, tool: Tool) -> Any:
+    """So that "4" and 4 are the same call, and so are a default and the same value written out."""
+    with suppress(Exception):
+        return tool.validate(call.arguments)
+    return call.arguments
+
+
+def _write_notes(memory: Memory, before: Snapshot, after: Snapshot) -> None:
+    """The tool does not run, so the fork's notes are changed as it changed the original's."""
+    for name in ("scratchpad", "long_term"):
+        if store := getattr(memory, name):
+            old, new = dict(getattr(before, name)), dict(getattr(after, name))
+            for key in old.keys() - new.keys():
+                store.forget(key)
+            for key, value in new.items():
+                if old.get(key) != value:
+                    store.remember(key, json.loads(value))
