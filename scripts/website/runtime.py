@@ -18,6 +18,7 @@ PYODIDE_FILES = ("pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "python_s
 BROWSER = {"sys_platform": "emscripten", "python_version": "3.14", "python_full_version": "3.14.0"}
 AT_START = ["anywidget", "docstring-parser", "jinja2", "micropip", "pydantic", "python-dotenv"]
 ON_DEMAND = ["jsonschema", "openai", "tqdm"]
+COMPILED_ONLY_FOR_SPEED = {"markupsafe"}  # so any of its wheels will do, without that part
 # Megabytes that a kernel does without. The page has its own copy of the widgets' JavaScript.
 LEFT_OUT = {"jedi", "jupyterlab-widgets", "widgetsnbextension"}
 # Each line is added to the end of the browser's copy of a module that needs more than it has.
@@ -58,7 +59,13 @@ def write_runtime(folder: Path, kernel_wheels: Path) -> list[str]:
         }
 
     for package, depends in locked(AT_START + ON_DEMAND):
-        file, data = browser_wheel(package, lock["info"]["abi_version"])
+        wheel = browser_wheel(package, lock["info"]["abi_version"])
+        file, data = wheel["url"].rpartition("/")[2], fetch(wheel["url"], *wheel["hash"].split(":"))
+        if package["name"] in COMPILED_ONLY_FOR_SPEED:
+            file, data = (
+                f"{package['name']}-{package['version']}-py3-none-any.whl",
+                only_python(data),
+            )
         add(package["name"], package["version"], file, data, depends)
     kernel = ["ipykernel", "piplite", "pyodide-kernel"]
     for name in kernel:
@@ -98,19 +105,18 @@ def is_for_browser(need: dict) -> bool:
     return applies and need["name"] not in LEFT_OUT
 
 
-def browser_wheel(package: dict, abi: str) -> tuple[str, bytes]:
-    """Its file's name, and its contents."""
+def browser_wheel(package: dict, abi: str) -> dict:
     for wheel in package["wheels"]:
-        file = wheel["url"].rpartition("/")[2]
-        if file.endswith(("-none-any.whl", f"-pyemscripten_{abi}_wasm32.whl")):
-            return file, fetch(wheel["url"], *wheel["hash"].split(":"))
-    if package["name"] != "markupsafe":
-        raise OSError(f"{package['name']} has no wheel for Pyodide. Lock another version.")
-    # Its compiled part only makes it faster, so any of its wheels will do without that.
-    archive = zipfile.ZipFile(io.BytesIO(fetch(wheel["url"], *wheel["hash"].split(":"))))
+        fits = wheel["url"].endswith(("-none-any.whl", f"-pyemscripten_{abi}_wasm32.whl"))
+        if fits or package["name"] in COMPILED_ONLY_FOR_SPEED:
+            return wheel
+    raise OSError(f"{package['name']} {package['version']} has no wheel for Pyodide. Lock another.")
+
+
+def only_python(wheel: bytes) -> bytes:
+    archive = zipfile.ZipFile(io.BytesIO(wheel))
     kept = [name for name in archive.namelist() if not name.endswith((".so", ".pyd", "/"))]
-    file = f"markupsafe-{package['version']}-py3-none-any.whl"
-    return file, zipped({name: archive.read(name) for name in kept})
+    return zipped({name: archive.read(name) for name in kept})
 
 
 def top_level_names(archive: bytes) -> list[str]:
