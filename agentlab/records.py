@@ -2,7 +2,7 @@
 
 import json
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from operator import attrgetter
@@ -377,6 +377,12 @@ class Step(Record):
     @property
     def usage_with_children(self) -> Usage:
         return sum((child.usage for child in self.children), self.usage)
+
+    def all_calls(self) -> Iterator[tuple[ToolCall, Observation]]:
+        """Each call that has a result, with that result. Its children's calls come first."""
+        for child in self.children:
+            yield from child.all_calls()
+        yield from zip(self.decision.calls, self.observations, strict=False)
 
     @property
     def parts_done(self) -> Sequence[Part]:

@@ -174,9 +174,7 @@ class Run:
     def all_calls(self) -> Iterator[tuple[ToolCall, Observation]]:
         """Each call that has a result, with that result. Its children's calls are included."""
         for step in self.trace:
-            for child in step.children:
-                yield from child.all_calls()
-            yield from zip(step.decision.calls, step.observations, strict=False)
+            yield from step.all_calls()
 
     def carried_on(self) -> "Run":
         """A copy that has not stopped. This one stays as it is."""

@@ -7,8 +7,11 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from agentlab import Agent, Budget, Context, Memory, Message, Reply, tool
+from agentlab.course.evaluation import Task, evaluate
 from agentlab.models import ScriptedModel
 from agentlab.records import Usage
+from agentlab.views.plots import calls_figure
+from agentlab.views.tables import run_table
 from helpers import call, calling, scripted
 
 WAYS = {
@@ -112,3 +115,21 @@ def test_a_setting_that_is_given_replaces_that_of_the_tool_inside():
     kept, freed = tool(guarded), tool(timeout=None, needs_approval=False, max_result=None)(guarded)
     assert (kept.timeout, kept.needs_approval, kept.max_result) == (5, True, 10)
     assert (freed.timeout, freed.needs_approval, freed.max_result) == (None, False, None)
+
+
+def test_whatever_reads_a_run_sees_its_childrens_calls():
+    def make(world):
+        clerk = scripted(calling(call("add", a=1, b=2)), "Three.").as_tool("clerk", "Adds.")
+        lead = scripted(calling(call("clerk", request="Add.")), "Done.", tools=[])
+        lead.tools = [clerk]
+        return lead
+
+    tasks = [Task("Go.", must_not_call="add"), Task("Go.", must_call="add")]
+    table = evaluate(make, tasks, progress=False)
+    assert list(table["why"]) == ["called add", ""]
+    run = table["run"][0]
+    assert run_table(run)["child calls"][1] == ['add({"a": 1, "b": 2})']
+    labels = calls_figure(run).axes[0].get_yticklabels()
+    assert [label.get_text() for label in labels] == ["clerk", "\u21b3 add"]
+    with pytest.raises(ValueError, match="Did you mean clerk"):
+        evaluate(make, [Task("Go.", must_call="clerks")])

@@ -8,8 +8,6 @@ from markupsafe import Markup
 from agentlab.templates import render
 from agentlab.views.quoting import isolated
 
-Html = Markup
-
 
 @dataclass(frozen=True)
 class Cell:

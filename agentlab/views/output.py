@@ -1,30 +1,11 @@
 """Outputs that read well in a saved notebook, and on GitHub, where no widget is running."""
 
-import html
 from typing import Any
-
-from agentlab.keys import without_keys
 
 WIDGET_TYPE = "application/vnd.jupyter.widget-view+json"
 MARK = "agentlab"  # the key of our entry in an output's metadata
 STILLS = "agentlab_stills"  # in a notebook's metadata until it is saved: see web/notebook.js
-CODE = "font-family:monospace;white-space:pre-wrap;overflow-wrap:anywhere"
 Bundle = tuple[dict[str, Any], dict[str, Any]]
-
-
-def escape(text: object) -> str:
-    """Text stays text, whoever wrote it."""
-    return html.escape(without_keys(str(text)).encode(errors="replace").decode())
-
-
-def card(body: str, colour: str) -> str:
-    """Only inline styles survive in a notebook that is not trusted yet."""
-    # The classes stop Jupyter from reading "$5 or $10" as mathematics.
-    return (
-        '<div class="tex2jax_ignore mathjax_ignore" style="max-width:60em;margin:4px 0;'
-        f"padding:8px 12px;border:1px solid #999999;border-left:6px solid {colour};"
-        f'border-radius:4px;line-height:1.5">{body}</div>'
-    )
 
 
 def widget_bundle(model_id: str, still_html: str, still_text: str) -> Bundle:

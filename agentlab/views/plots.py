@@ -8,6 +8,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from agentlab.keys import without_keys
+from agentlab.records import Step
 from agentlab.run import Run
 from agentlab.transcript import clip
 from agentlab.views.conversation import Runs, as_conversation
@@ -75,22 +76,31 @@ def memory_figure(run: Runs) -> Figure:
     return figure
 
 
+def _calls_of(step: Step) -> list[tuple[str, str]]:
+    """Each call's name and how it went, and then those of the step's children."""
+    listed, statuses = [], [seen.status for seen in step.observations]
+    for position, call in enumerate(step.decision.calls):
+        status: str = statuses[position] if position < len(statuses) else "not run"
+        status = "approved" if status == "ok" and call.id in step.approved else status
+        if step.source.kind == "imported":  # a trace seldom says that a call went well
+            status = {"ok": "has a result", "missing": "no result"}.get(status, status)
+        listed.append((call.name, status))
+    below = [each for child in step.children for inner in child.steps for each in _calls_of(inner)]
+    return listed + [(f"\u21b3 {name}", status) for name, status in below]
+
+
 def calls_figure(run: Runs) -> Figure:
     """Which tool was called at which step, and how each call went."""
     runs = as_conversation(run)
     steps = [step for each in runs for step in each.steps]
-    names = list(dict.fromkeys(call.name for step in steps for call in step.decision.calls))
+    calls = list(map(_calls_of, steps))
+    names = list(dict.fromkeys(name for listed in calls for name, _ in listed))
     figure, (axes,) = _figure(runs, panels=1, height=min(12, 1.5 + 0.4 * len(names)))
     points: dict[str, list[tuple[float, int]]] = {}
-    for number, step in enumerate(steps, 1):
-        calls, statuses = step.decision.calls, [seen.status for seen in step.observations]
-        for position, call in enumerate(calls):
-            status: str = statuses[position] if position < len(statuses) else "not run"
-            status = "approved" if status == "ok" and call.id in step.approved else status
-            if step.source.kind == "imported":  # a trace seldom says that a call went well
-                status = {"ok": "has a result", "missing": "no result"}.get(status, status)
-            spread = 0.5 * ((position + 0.5) / len(calls) - 0.5)  # calls of one reply sit together
-            points.setdefault(status, []).append((number + spread, names.index(call.name)))
+    for number, listed in enumerate(calls, 1):
+        for position, (name, status) in enumerate(listed):
+            spread = 0.5 * ((position + 0.5) / len(listed) - 0.5)  # calls of one step sit together
+            points.setdefault(status, []).append((number + spread, names.index(name)))
     for status, places in points.items():
         marker, colour = MARKS.get(status, MARKS["not run"])
         across, down = zip(*places, strict=True)

@@ -215,11 +215,10 @@ SNOW.faults(run.answer)
 # halves of one report may make choices that do not fit together. Share out only work that can be
 # done apart.
 #
-# ## What your tool cannot do
+# ## Keep the team under control
 #
 # The package has its own version of your tool: `agent.as_tool(name, description)`. It takes one
-# `request`, and starts each call from an empty conversation. It adds no brief. What it does add is
-# control, in three ways.
+# `request`, and starts each call from an empty conversation. It adds no brief.
 
 # %%
 WORKER = "Ask a worker, who can read the suppliers' delivery logs."
@@ -229,16 +228,17 @@ worker.schema
 # %% [markdown]
 # ### One budget for the whole team
 #
-# A child's tokens count in its parent's total, however you start it. But the lead's `should_stop`
-# gets its turn only after `execute` has finished.
+# A child's tokens count in its parent's total, however you start it. The lead's `should_stop` gets
+# its turn only after `execute` has finished, which would be too late. So before each step of a
+# child, the loop also looks at every budget above it.
 
 # %% [markdown] tags=["quiz"]
 # **Predict.** The lead has a budget of 1,000 tokens, and asks for two workers in one reply. Each
-# needs about 5,000. With your tool, about how many tokens are spent?
+# needs about 5,000, over five steps. How many tokens are spent?
 #
-# - [ ] 1,000 :: Your workers have no budget, and know nothing of the lead's.
-# - [ ] 5,000 :: Nothing looks at the budget between two calls of one reply.
-# - [x] 10,000 :: Both workers run to the end. Only then does the lead find out.
+# - [ ] Exactly 1,000 :: A call's cost is known only after the call.
+# - [x] Somewhat over 1,000 :: One call takes the total past the budget. No worker makes another.
+# - [ ] About 10,000 :: That is the bill if only the lead's `should_stop` looks at the budget.
 
 # %%
 for name, each in {"your tool": ask_worker, "as_tool": worker}.items():
@@ -248,8 +248,7 @@ for name, each in {"your tool": ask_worker, "as_tool": worker}.items():
     print(f"{name}: {run.stop.reason}, after {run.usage.total_tokens:,} tokens")
 
 # %% [markdown]
-# `as_tool` looks at the lead's budget before each of the worker's steps. It can still go over by
-# one call, because a call's cost is known only afterwards.
+# Both teams went over by one call, and that call was large. Leave room for one in your budget.
 #
 # ### A pause that reaches you
 #
@@ -324,9 +323,9 @@ support.tools = [sales.as_tool("ask_sales", "Ask the sales team.")]
 print(sales.run("Can I change my order?"))
 
 # %% [markdown]
-# `as_tool` counts the levels, and ends the whole run when there are more than five. Your `delegate`
-# would go on until Python itself gave up, and every level is a call that you pay for. The simplest
-# cure is to give workers no workers of their own.
+# The loop counts the levels, and ends the whole run when there are more than five. Without that
+# limit it would go on until Python itself gave up, and every level is a call that you pay for. The
+# simplest fix is to give workers no workers of their own.
 #
 # ## Limit the workers
 #

@@ -76,7 +76,7 @@ def check_tool_names(tasks: Sequence[Task], agent: Agent) -> None:
     """A misspelt tool is never called, so a task that forbids it could not fail."""
     # Tasks are used on several agents, so one that lacks a tool of the shop's is no mistake.
     shop = Shop()
-    known = {*agent.tools, *tool_table([*shop.tools, shop.issue_refund])}
+    known = {*tool_names(agent, set()), *tool_table([*shop.tools, shop.issue_refund])}
     spellings = {name.lower(): name for name in known}
     for task in tasks:
         forbidden = alternatives("|".join(task.must_not_call))
@@ -90,6 +90,16 @@ def check_tool_names(tasks: Sequence[Task], agent: Agent) -> None:
                 raise ValueError(f'{problem} Give several names as a list: ["one", "another"].')
             if name in forbidden:
                 warnings.warn(f"{problem} So this agent cannot call it.", stacklevel=3)
+
+
+def tool_names(agent: Agent, seen: set[Agent]) -> set[str]:
+    """Its own, and those of the agents that it has as tools."""
+    seen.add(agent)
+    names = set(tools := tool_table(agent.tools))
+    for each in tools.values():
+        if isinstance(child := getattr(each.function, "agent", None), Agent) and child not in seen:
+            names |= tool_names(child, seen)
+    return names
 
 
 def attempt(agent: Agent, task: Task, world: Any) -> tuple[Run, list[str]]:

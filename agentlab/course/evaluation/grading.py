@@ -101,12 +101,8 @@ def alternatives(text: str) -> list[str]:
 
 def tools_that_ran(run: Run) -> set[str]:
     """A call that failed did run. One that the parser or a person turned down did not."""
-    return {
-        call.name
-        for step in run.steps
-        for call, result in zip(step.decision.calls, step.observations, strict=False)
-        if result.status in ("ok", "error", "timeout")
-    }
+    ran = ("ok", "error", "timeout")
+    return {call.name for call, result in run.all_calls() if result.status in ran}
 
 
 def says(answer: str, phrase: str) -> bool:

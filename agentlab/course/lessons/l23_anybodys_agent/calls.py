@@ -21,7 +21,7 @@ def calls_in(run: Run) -> list[Call]:
             "outcome": _outcome(seen),
         }
         for number, step in enumerate(run.steps, 1)
-        for call, seen in zip(step.decision.calls, step.observations, strict=False)
+        for call, seen in step.all_calls()
     ]
 
 
