@@ -28,14 +28,16 @@ async function staleNotebooks(contents, editions) {
 const excuse = (notebook, editions) => [notebook?.metadata?.agentlab?.edition, ...Object.values(editions)].join();
 
 async function inPython(kernel, request) {
-  const code = `from agentlab.cli.updating.browser import update_stored
-print(update_stored(${JSON.stringify(JSON.stringify(request))}))`;
+  // Displayed and not printed, since the site cuts a long print short.
+  const code = `from IPython.display import publish_display_data
+from agentlab.cli.updating.browser import update_stored
+publish_display_data({"text/plain": update_stored(${JSON.stringify(JSON.stringify(request))})})`;
   const running = kernel.requestExecute({ code, store_history: false });
-  let printed = "";
-  running.onIOPub = ({ content }) => (printed += content.name === "stdout" ? content.text : "");
+  let result;
+  running.onIOPub = ({ content }) => (result ??= content.data?.["text/plain"]);
   const { content } = await running.done;
   if (content.status !== "ok") throw new Error(content.evalue);
-  return JSON.parse(printed);
+  return JSON.parse(result);
 }
 
 async function store(contents, path, content) {
@@ -74,8 +76,9 @@ async function update(app, saveAll, editions) {
         continue;
       }
       if (change.old_copy) await store(contents, change.old_copy, stored[path]);
+      await saveAll();
       const cells = (notebook) => JSON.stringify(notebook.cells);
-      if (cells(await read(path)) !== cells(stored[path])) throw new Error(`${path} changed in another tab.`);
+      if (cells(await read(path)) !== cells(stored[path])) throw new Error(`${path} was edited meanwhile.`);
       await store(contents, path, change.notebook);
       for (const { context } of app.shell.widgets("main")) if (context?.path === path) await context.revert();
     }
@@ -90,11 +93,10 @@ async function update(app, saveAll, editions) {
 export async function updateLessons(app, saveAll) {
   const editions = await siteJson("course/editions.json");
   if (!(await staleNotebooks(app.serviceManager.contents, editions)).length) return;
-  // The dialog keeps the learner from typing into a notebook that is about to be replaced.
+  // The dialog keeps the learner from typing into a notebook that is about to be replaced. Esc closes it.
   const dialog = Object.assign(document.createElement("dialog"), { id: "agentlab-update" });
   const paragraph = (textContent) => Object.assign(document.createElement("p"), { textContent });
   dialog.append(paragraph("There is a new edition of the lessons. Moving your work into it…"));
-  dialog.oncancel = (event) => event.preventDefault();
   dialog.onkeydown = (event) => event.stopPropagation();
   document.body.append(dialog);
   dialog.showModal();
@@ -105,5 +107,6 @@ export async function updateLessons(app, saveAll) {
   if (!lines.length) return dialog.remove();
   const button = Object.assign(document.createElement("button"), { textContent: "Continue", onclick: () => dialog.remove() });
   dialog.replaceChildren(...lines.map(paragraph), button);
+  if (!dialog.open) dialog.showModal();
   button.focus();
 }

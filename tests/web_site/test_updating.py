@@ -1,0 +1,51 @@
+"""A learner comes back to the site with work from an earlier edition in their browser."""
+
+import json
+import zipfile
+
+import pytest
+from playwright.sync_api import expect
+
+from old_editions import LESSON, sample, text, worked
+from website.visiting import Lesson, text_of
+
+pytestmark = pytest.mark.site
+
+STORE = """([path, content]) =>
+    jupyterapp.serviceManager.contents.save(path, {type: "notebook", format: "json", content})"""
+READ = (
+    "async (path) => (await jupyterapp.serviceManager.contents.get(path, {content: true})).content"
+)
+
+
+def test_stored_work_moves_into_the_new_edition(context, site, tmp_path):
+    context.set_default_timeout(180_000)  # two kernels start at once
+    first = Lesson(context, site, "glossary.ipynb")
+    old = worked("d8e9c8f")
+    for name, notebook in {LESSON: old, "my try.ipynb": worked("15aad5e")}.items():
+        first.page.evaluate(STORE, [name, notebook])
+    first.page.evaluate(STORE, ["untouched.ipynb", sample("d8e9c8f")])
+    assert "reload this page" in first.run_code(text(old["cells"][1]))
+    first.page.close()
+
+    lesson = Lesson(context, site, LESSON)
+    page, dialog = lesson.page, lesson.page.locator("#agentlab-update")
+    expect(dialog).to_contain_text("08_stop, ")
+    page.screenshot(path=tmp_path / "updated.png")
+    dialog.get_by_role("button", name="Continue").click()
+    (dated,) = page.evaluate(READ, "old_lessons")
+    kept = page.evaluate(READ, f"{dated['path']}/{LESSON}")
+    assert list(map(text, kept["cells"])) == list(map(text, old["cells"]))
+    lesson.run_all()
+    (checked,) = [cell for cell in lesson.code_cells() if 'check("08-repeating' in cell["source"]]
+    assert "Right" in text_of(checked["outputs"])
+    assert '"output_type": "error"' not in json.dumps(lesson.cells())
+
+    page.once("dialog", lambda asking: asking.accept("Asha"))
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Download my work").click()
+    names = zipfile.ZipFile(download.value.path()).namelist()
+    assert f"Asha/{LESSON}" in names and not any("old_lessons" in name for name in names)
+    page.reload()
+    lesson.wait_for_kernel()
+    assert len(page.evaluate(READ, "old_lessons")) == 1 and dialog.count() == 0
