@@ -19,7 +19,6 @@ READ = (
 
 
 def test_stored_work_moves_into_the_new_edition(context, site, tmp_path):
-    context.set_default_timeout(180_000)  # two kernels start at once
     first = Lesson(context, site, "glossary.ipynb")
     old = worked("d8e9c8f")
     for name, notebook in {LESSON: old, "my try.ipynb": worked("15aad5e")}.items():

@@ -1,5 +1,5 @@
 // Brings the lessons in this browser up to date, with the Python that `agentlab init` uses.
-// A kernel is started for it only when a stored lesson is from another edition.
+// Python is asked only when a stored lesson is from another edition.
 
 const fromSite = (path) => fetch(new URL(`../${path}`, import.meta.url), { cache: "no-cache" });
 const siteJson = async (path) => (await fromSite(path)).json();
@@ -32,7 +32,8 @@ async function inPython(kernel, request) {
   const code = `from IPython.display import publish_display_data
 from agentlab.cli.updating.browser import update_stored
 publish_display_data({"text/plain": update_stored(${JSON.stringify(JSON.stringify(request))})})`;
-  const running = kernel.requestExecute({ code, store_history: false });
+  const leavingNoNames = `exec(${JSON.stringify(code)}, {})`;
+  const running = kernel.requestExecute({ code: leavingNoNames, store_history: false });
   let result;
   running.onIOPub = ({ content }) => (result ??= content.data?.["text/plain"]);
   const { content } = await running.done;
@@ -56,9 +57,13 @@ async function update(app, saveAll, editions) {
   const paths = await staleNotebooks(contents, editions); // another tab may have done it by now
   const told = JSON.parse(localStorage.getItem(LEFT_ALONE) ?? "{}");
   const lines = [];
-  const kernel = await kernels.startNew({ name: "python" });
+  // Each kernel takes time and much memory, so an open notebook's is used if there is one.
+  const session = [...app.shell.widgets("main")].find((each) => each.sessionContext)?.sessionContext;
+  await session?.ready;
+  const borrowed = session?.session?.kernel;
+  const kernel = borrowed ?? (await kernels.startNew({ name: "python" }));
   try {
-    await kernel.info;
+    await inPython(kernel, { stored: {}, course: {}, today: "" }); // the slow start, before anything is read
     await saveAll();
     const course = {};
     const stored = {};
@@ -84,7 +89,7 @@ async function update(app, saveAll, editions) {
     }
     lines.push(...result.lines);
   } finally {
-    await kernel.shutdown();
+    if (!borrowed) await kernel.shutdown();
   }
   localStorage.setItem(LEFT_ALONE, JSON.stringify(told));
   return lines;
