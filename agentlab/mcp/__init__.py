@@ -1,14 +1,16 @@
 """Tools from another process, by the Model Context Protocol. See docs/mcp.md."""
 
 import os
+import re
 import warnings
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any
 
 from agentlab.mcp.reading import ServerError, legal_names, read_result
 from agentlab.models.live.address import Address
 from agentlab.tools import Tool
+from agentlab.transcript import printable
 
 __all__ = ["ServerError", "mcp_tools"]
 
@@ -18,15 +20,18 @@ Command = Sequence[str | os.PathLike[str]]
 @contextmanager
 def mcp_tools(
     server: Command | str,
-    needs_approval: bool = True,
+    needs_approval: bool | Callable[[str], bool] = True,
     *,
     timeout: float = 60,
     env: Mapping[str, str] | None = None,
+    headers: Mapping[str, str] | None = None,
 ) -> Iterator[list[Tool]]:
     """A server's tools, for as long as the `with` block lasts.
 
     `server` is a command as a list, or a URL. `timeout` is in seconds, for the start and for each
     call. A command gets PATH and a few such variables, and of the others only those in `env`.
+    A URL gets `headers` with each request. `needs_approval` may be a function of a tool's name. It
+    is not given the server's hints, since a server could call any tool read-only.
     """
     place = _read_server(server)
     if not (isinstance(timeout, int | float) and timeout > 0):
@@ -35,6 +40,7 @@ def mcp_tools(
         raise ValueError("env is for a command. A server at a URL is running already.")
     if not all(isinstance(value, str) for value in (env or {}).values()):
         raise ValueError("Each value in env must be a string. Is one of your variables not set?")
+    _check_headers(headers or {}, place)
     try:
         from agentlab.mcp.connection import Connection
     except ImportError as error:
@@ -49,15 +55,38 @@ def mcp_tools(
 
         schema = {"name": name, "description": entry["description"]}
         schema["parameters"] = entry["inputSchema"]
+        asks = needs_approval(name) if callable(needs_approval) else needs_approval
+        if not isinstance(asks, bool):  # a function that forgot to return must not allow everything
+            raise TypeError(
+                "needs_approval must be True, False, or a function of a tool's name that returns "
+                f"one of those. For {name} it gave {asks!r:.60}."
+            )
         # With a timeout it also gets a thread, so under `arun` the caller's event loop stays free.
-        return Tool.from_schema(schema, call, timeout=timeout, needs_approval=needs_approval)
+        return Tool.from_schema(schema, call, timeout=timeout, needs_approval=asks)
 
-    connection = Connection(place, timeout, dict(env or {}))
+    connection = Connection(place, timeout, dict(env or {}), dict(headers or {}))
     with connection.opened() as entries:
         for problem in dict.fromkeys(connection.left_out):
-            warnings.warn(f"One of the server's tools is left out. {problem}", stacklevel=3)
+            warnings.warn(
+                printable(f"One of the server's tools is left out. {problem}"), stacklevel=3
+            )
         names = legal_names(list(entries))
         yield [make(names[name], entry) for name, entry in entries.items()]
+
+
+def _check_headers(headers: Mapping[str, str], place: list[str] | Address) -> None:
+    """Checked here, because the HTTP library's error would quote the token."""
+    if headers and not isinstance(place, Address):
+        raise ValueError("headers is for a server at a URL. Give a command its token with env.")
+    if not isinstance(headers, Mapping) or not all(
+        isinstance(value, str)
+        and re.fullmatch(r"[\w-]+:([!-~]+ +)*[!-~]+", f"{name}:{value}", re.A)
+        for name, value in headers.items()
+    ):
+        raise ValueError(
+            'headers must be like {"Authorization": "Bearer TOKEN"}. Is your token not set, or '
+            "was it copied with a space, a line break or a curly quote?"
+        )
 
 
 def _read_server(server: object) -> list[str] | Address:

@@ -1,11 +1,19 @@
 """What a server sends, made fit for a model: its tools' names and schemas, and their results."""
 
+import base64
 import re
+from contextlib import suppress
 from typing import Any
 
 from agentlab.executor import as_text
+from agentlab.files.disk import decode
+from agentlab.json_text import read_json
 
 LONGEST_NAME = 64
+BLOCK_TYPES = ("text", "image", "audio", "resource", "resource_link")
+TEXT_TYPE = re.compile(r"text/|application/(.*\+)?(json|xml|yaml)\b")
+NOT_SCHEMAS = ("const", "default", "enum", "examples")
+SCHEMAS_BY_NAME = ("properties", "patternProperties", "$defs", "definitions")
 
 
 class ServerError(Exception):
@@ -36,25 +44,93 @@ def read_entry(entry: Any) -> dict[str, Any]:
     schema = {"name": legal_names([name])[name], "description": about}
     if not isinstance(parameters := entry.get("inputSchema"), dict):
         raise ValueError(f"{schema['name']} has no inputSchema.")
-    checked = GivenArguments({**schema, "parameters": parameters})
+    checked = GivenArguments({**schema, "parameters": _with_usable_patterns(parameters)})
     return {"name": name, "description": about, "inputSchema": checked.schema}
+
+
+def _with_usable_patterns(schema: Any) -> Any:
+    """Python lacks some of JavaScript's patterns. Those are described, for the server to check."""
+    if isinstance(schema, list):
+        return list(map(_with_usable_patterns, schema))
+    if not isinstance(schema, dict):
+        return schema
+    usable = dict(schema)
+    for key, value in schema.items():
+        if key in SCHEMAS_BY_NAME and isinstance(value, dict):
+            usable[key] = {name: _with_usable_patterns(each) for name, each in value.items()}
+        elif key not in NOT_SCHEMAS:
+            usable[key] = _with_usable_patterns(value)
+    # With a pattern gone, these could refuse a value that the server allows.
+    if usable.get("oneOf") != schema.get("oneOf"):
+        usable["anyOf"] = usable.pop("oneOf")
+    for key in ("not", "if"):
+        if usable.get(key) != schema.get(key):
+            del usable[key]
+    rules = [f"Must match {usable.pop('pattern')}"] if _is_foreign(schema.get("pattern")) else []
+    if isinstance(names := schema.get("patternProperties"), dict) and any(map(_is_foreign, names)):
+        rules.append(f"Other keys, by pattern: {as_text(usable.pop('patternProperties'))}")
+        usable.pop("additionalProperties", None)
+    if rules:
+        usable["description"] = " ".join([str(schema.get("description", "")), *rules]).strip()
+    return usable
+
+
+def _is_foreign(pattern: object) -> bool:
+    with suppress(re.error):
+        return isinstance(pattern, str) and not re.compile(pattern)
+    return True
+
+
+def known_block(block: Any) -> Any:
+    """A kind of content that is newer than the SDK is passed on as its JSON."""
+    is_known = isinstance(block, dict) and block.get("type") in BLOCK_TYPES
+    return block if is_known else {"type": "text", "text": as_text(block)}
 
 
 def read_result(result: dict[str, Any]) -> str:
     """A call's result as text. Raises a ServerError if the server marked it as a failure."""
-    text = "\n".join(filter(None, map(_read_block, result["content"])))
-    # A server that sends both says the same in each, and that may be a whole image in base64.
-    if not text and result.get("structuredContent") is not None:
-        text = as_text(result["structuredContent"])
+    blocks, data = result["content"], result.get("structuredContent")
+    texts = list(filter(None, map(_read_block, blocks)))
+    if data is not None and not (texts and _says_the_same(data, blocks, texts)):
+        texts.append(_without_binary(as_text(data), blocks))
+    text = "\n".join(texts)
     if result.get("isError"):
         raise ServerError(text or "The tool failed, and the server did not say why.")
     return text or "The tool ran, and returned nothing."
 
 
+def _says_the_same(data: Any, blocks: list[dict[str, Any]], texts: list[str]) -> bool:
+    """Most servers send their data twice. SDKs wrap a lone value, as in {"result": 4}."""
+    values = list(map(_value, texts))
+    is_wrapped = isinstance(data, dict) and len(data) == 1
+    forms = [data, *data.values()] if is_wrapped else [data]
+    return any(form in (*texts, *values, texts, values, blocks) for form in forms)
+
+
+def _value(text: str) -> Any:
+    with suppress(ValueError):
+        return read_json(text)
+    return text
+
+
+def _without_binary(text: str, blocks: list[dict[str, Any]]) -> str:
+    for block in blocks:
+        if encoded := block.get("data") or block.get("resource", {}).get("blob"):
+            text = text.replace(f'"{encoded}"', '"[as above]"')
+    return text
+
+
 def _read_block(block: dict[str, Any]) -> str:
-    inner = block.get("resource", block)
-    if "text" in inner:
-        return str(inner["text"])
+    if block["type"] == "text":
+        return str(block["text"])
     if block["type"] == "resource_link":
-        return f"[link: {block['uri']}]"
-    return f"[left out, because it is not text: {inner.get('mimeType', block['type'])}]"
+        about = [block.get(key) for key in ("uri", "name", "title", "mimeType", "description")]
+        return f"[link: {', '.join(filter(None, about))}]"
+    inner = block.get("resource", block)
+    place, kind = f"[{inner['uri']}]\n" if "uri" in inner else "", inner.get("mimeType", "")
+    if "text" in inner:
+        return f"{place}{inner['text']}"
+    if "blob" in inner and TEXT_TYPE.match(kind):
+        with suppress(ValueError):
+            return place + decode(base64.b64decode(inner["blob"]))
+    return f"{place}[left out, because it is not text: {kind or block['type']}]"

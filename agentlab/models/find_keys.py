@@ -9,6 +9,11 @@ SECRET_NAME = re.compile(
     r"((api|access|secret|subscription).?key|token|secret|password|^(key|authorization|sig|code))$",
     re.IGNORECASE,
 )
+# Such a name may be a key's or, like JIRA_PROJECT_KEY, a plain setting's. The value tells which.
+MAYBE_SECRET_NAME = re.compile(
+    r"(?:^|[_-])(key|token|secret|password|pass|pat|auth|cookie)(?:$|[_-])", re.I
+)
+RANDOM = re.compile(r"(?=.*\d)(?=.*[A-Za-z])[\w+=-]{16,}")
 # How the best-known providers' keys begin. This finds one that was never set as a key.
 KEY_SHAPE = re.compile(r"(?<![A-Za-z0-9])(sk-|gsk_|xai-|hf_|nvapi-|AIza)(?=[\w-]*\d)[\w-]{16,}")
 
@@ -22,8 +27,9 @@ def keep_secrets_in(name: str, value: object) -> None:
         for inner in value:
             keep_secrets_in(name, inner)
     elif isinstance(value, str):
-        if SECRET_NAME.search(name):
-            keep_secret(value.strip().removeprefix("Bearer "))
+        bare = re.sub(r"(?i)^(bearer|basic|token) +", "", value.strip())
+        if SECRET_NAME.search(name) or (MAYBE_SECRET_NAME.search(name) and RANDOM.fullmatch(bare)):
+            keep_secret(bare)
         for found in KEY_SHAPE.finditer(value):
             keep_secret(found[0])
         for secret in in_address(value):

@@ -32,7 +32,7 @@ def call(name, arguments):
         case "give":
             return {"result": arguments}
         case "refuse":
-            return {"error": {"code": -32602, "message": "Not today."}}
+            return {"error": {"code": -32602, "message": "Not today.", "data": {"try": "Monday"}}}
         case "hang":
             return hang()
         case "ignore":

@@ -17,6 +17,7 @@ import pytest
 import build
 from agentlab import Agent, Reply, ToolCall
 from agentlab.executor import execute
+from agentlab.keys import without_keys
 from agentlab.mcp import ServerError, mcp_tools
 from agentlab.mcp.reading import legal_names
 from agentlab.models import ScriptedModel
@@ -75,6 +76,41 @@ def test_a_call_waits_for_approval_unless_told_otherwise():
         assert agent.resume(paused, approve=True).steps[0].observations[0].text == "echo {}"
     with mcp_tools(rough(), needs_approval=False) as tools:
         assert agent_that_calls("echo", tools).run("Go.").answer == "Done."
+
+
+def test_a_function_of_the_name_decides_who_asks_whatever_the_server_hints():
+    page = [entry("read"), entry("wipe", annotations={"readOnlyHint": True})]
+    with mcp_tools(rough(pages=[page]), lambda name: name != "read") as tools:
+        stops = [agent_that_calls(name, tools).run("Go.").stop.reason for name in ("read", "wipe")]
+    assert stops == ["answered", "awaiting_approval"]
+
+
+def test_a_pattern_that_python_lacks_is_described_and_the_rest_is_still_checked():
+    letters, digits = ({"type": "string", "pattern": rf"^\p{{{kind}}}+$"} for kind in "LN")
+    properties = {
+        "default": letters,
+        "either": {"oneOf": [letters, digits]},
+        "no_number": {"not": digits},
+        "map": {"patternProperties": {r"\p{L}": {}}, "additionalProperties": False},
+        "pattern": {"pattern": "^a"},
+    }
+    with mcp_tools(rough(pages=[[entry("a", inputSchema={"properties": properties})]])) as tools:
+        shown = tools[0].schema["parameters"]["properties"]["default"]
+        assert shown == {"type": "string", "description": r"Must match ^\p{L}+$"}
+        assert use(tools, "a", default="Tromsø", either="é", no_number="x", map={"é": 1})[0] == "ok"
+        assert use(tools, "a", default=4)[0] == use(tools, "a", pattern="b")[0] == "error"
+
+
+def test_only_the_secrets_among_a_servers_settings_are_hidden():
+    plain = {
+        "JIRA_PROJECT_KEY": "PLATFORM",
+        "KEY_FILE": "/etc/shop/2024.pem",
+        "TOKENIZER": "Cl100kBase",
+    }
+    secret = {"SHOP_KEY": "9f8e7d6c5b4a39281706", "DB_PASSWORD": "Tr0ub4dor&3"}
+    with mcp_tools(rough(), env=plain | secret):
+        assert [without_keys(value) for value in plain.values()] == list(plain.values())
+        assert {without_keys(value) for value in secret.values()} == {"[key]"}
 
 
 def test_arguments_are_checked_here_and_arrive_as_they_were():
@@ -146,7 +182,7 @@ def test_each_kind_of_result():
             return use(tools, "give", content=list(content), **more)
 
         assert give(words("a"), image, words("b")) == ("ok", f"a\n{no_image}\nb")
-        assert give(file, link)[1] == "Notes.\n[link: notes://c]"
+        assert give(file, link)[1] == "[notes://a]\nNotes.\n[link: notes://c, c]"
         assert "not text: resource" in give(blob)[1]
         assert json.loads(give(structuredContent={"n": None})[1]) == {"n": None}
         assert give(words("1"), structuredContent={"n": 1})[1] == "1"
@@ -154,9 +190,19 @@ def test_each_kind_of_result():
         assert give() == ("ok", "The tool ran, and returned nothing.")
         assert give(words("No."), isError=True) == ("error", "ServerError: No.")
         assert "did not say why" in give(isError=True)[1]
-        assert "not in MCP's format" in give({"type": "smell"})[1]
+        assert give(words("a"), {"type": "smell"}) == ("ok", 'a\n{"type": "smell"}')
+        assert "not in MCP's format" in give({"type": "text"})[1]
+        assert (
+            give(words("Found 2."), structuredContent={"n": [5, 6]})[1] == 'Found 2.\n{"n": [5, 6]}'
+        )
+        assert give(words('{"a":1, "b":2}'), structuredContent={"b": 2, "a": 1})[1].count("a") == 1
+        assert give(words("a"), words("b"), structuredContent={"result": ["a", "b"]})[1] == "a\nb"
+        sized = give(image, structuredContent={"png": "AAAA", "width": 3})[1]
+        assert sized == f'{no_image}\n{{"png": "[as above]", "width": 3}}'
+        sheet = {"uri": "notes://d", "mimeType": "text/csv", "blob": "YSxi"}
+        assert give({"type": "resource", "resource": sheet})[1] == "[notes://d]\na,b"
         assert "[cut: " in give(words("long " * 100_000))[1]
-        assert use(tools, "refuse") == ("error", "ServerError: Not today.")
+        assert use(tools, "refuse") == ("error", 'ServerError: Not today. {"try": "Monday"}')
         assert use(tools, "echo")[0] == "ok"
 
 
@@ -282,6 +328,9 @@ def test_a_notebook_cell_that_is_run_twice():
         ("http://", {}, "URL must be like"),
         (["./no-such-program"], {}, "no-such-program.*Is it installed"),
         (["./python server.py"], {}, "an item of its own"),
+        (rough(), {"headers": {"A": "b"}}, "with env"),
+        (rough(), {"needs_approval": lambda name: None}, "For echo it gave None"),
+        (rough(), {"needs_approval": []}, "True, False, or a function"),
         (rough(), {"timeout": 0}, "above 0"),
         (rough(), {"env": {"TOKEN": None}}, "not set"),
     ],
