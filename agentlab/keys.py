@@ -3,11 +3,15 @@
 import json
 import os
 import re
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from urllib.parse import quote
 
 SHORTEST_KEY = 8  # anything shorter is a placeholder like "ollama", and may be a word of a reply
 SETTINGS = ("AGENTLAB_API_KEY", "OPENAI_API_KEY", "ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN")
 _spellings: list[str] = []  # longest first
+_hidden: ContextVar[list[str]] = ContextVar("hidden")
 
 
 def keep_secret(key: str) -> None:
@@ -23,8 +27,18 @@ def keep_environment_secret() -> None:
         keep_secret(os.environ.get(name, "").strip())
 
 
+@contextmanager
+def also_hiding(guesses: Iterable[str]) -> Iterator[None]:
+    """Only inside the block: a wrong guess must not change what an agent or its tools are given."""
+    token = _hidden.set(sorted({*_hidden.get(_spellings), *guesses}, key=len, reverse=True))
+    try:
+        yield
+    finally:
+        _hidden.reset(token)
+
+
 def without_keys(text: str) -> str:
-    for spelling in _spellings:
+    for spelling in _hidden.get(_spellings):
         text = text.replace(spelling, "[key]")
     return text
 

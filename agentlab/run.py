@@ -5,7 +5,6 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from agentlab.keys import without_keys
 from agentlab.records import (
     PARTS,
     Budget,
@@ -20,7 +19,7 @@ from agentlab.records import (
     ToolCall,
     Usage,
 )
-from agentlab.transcript import clip, cut_results, step_lines
+from agentlab.transcript import clip, cut_results, printable, step_lines
 
 NEXT_PART: dict[Part, Part] = dict(zip(PARTS, [*PARTS[1:], PARTS[0]], strict=True))
 BLANK_STEP = Step(Source("function"), Context(), reached="should_stop")
@@ -240,4 +239,4 @@ class Run:
         lines = [f"Model:   {self.sources}", f"Request: {clip(self.request)}"]
         lines += [str(self.fork)] if self.fork else []
         lines += [*step_lines(self.steps), *(f"Note:    {each}" for each in self.notices), ending]
-        return without_keys("\n".join(lines)).encode(errors="replace").decode()
+        return printable("\n".join(lines))

@@ -6,8 +6,7 @@ from collections.abc import Iterator, Sequence
 from agentlab.keys import without_keys
 from agentlab.records import Step
 
-# A terminal obeys control codes, and cannot print half of an emoji.
-UNPRINTABLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
+CONTROL_CODE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")  # a terminal obeys these
 
 
 def step_lines(steps: Sequence[Step]) -> list[str]:
@@ -60,9 +59,10 @@ def _child_lines(step: Step, *parts: str, call: int = 0) -> Iterator[str]:
 def clip(text: str, length: int = 160) -> str:
     """One line of at most `length` characters."""
     text = " ".join(without_keys(text).split(maxsplit=length)[:length])  # it may be very long
-    return text if len(text) <= length else text[: length - 3] + "..."
+    return printable(text if len(text) <= length else text[: length - 3] + "...")
 
 
 def printable(text: str) -> str:
-    """Someone else's text, safe to print: it keeps its line breaks and tabs, and shows no key."""
-    return UNPRINTABLE.sub("\ufffd", without_keys(text).replace("\r\n", "\n"))
+    """Someone else's text, with no key, no control code and no half of an emoji."""
+    text = CONTROL_CODE.sub("\ufffd", without_keys(text).replace("\r\n", "\n"))
+    return text.encode(errors="replace").decode()

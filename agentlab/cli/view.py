@@ -1,14 +1,19 @@
 """`agentlab view`: a saved run, or another program's trace, as one web page."""
 
+import hashlib
+import itertools
+import os
 import sys
 from pathlib import Path
 
+from agentlab.files.disk import write_file
 from agentlab.run import Run
 from agentlab.traces import Trace, find, reading
 from agentlab.traces.entries import Conversation
 from agentlab.traces.listing import listing, own, titles
+from agentlab.transcript import printable
 from agentlab.views.debugger.data import MAX_IMPORTED_STEPS
-from agentlab.views.debugger.export import export_html
+from agentlab.views.debugger.export import web_page
 from agentlab.views.narration import count
 
 MAX_TOGETHER_BYTES = 20_000_000  # of a file whose conversations all go on one page
@@ -20,22 +25,44 @@ def view(file: Path, page: Path | None, conversation: int | None) -> None:
             found = find(file)
             trace = Trace(_chosen(found, conversation, file)) if found else None
         trace = trace or Trace(Run.load(file))
+        html, hid_keys = web_page(trace)
     except OSError as error:
-        sys.exit(f"Could not read {file}: {error.strerror}.")
+        sys.exit(printable(f"Could not read {file}: {error.strerror}."))
     except ValueError as error:
-        sys.exit(str(error))
-    page = (page or Path(f"{file.stem}.html")).expanduser()
+        sys.exit(printable(str(error)))
+    usual = Path(f"{file.stem}.html")
+    target = page.expanduser() if page else usual
     try:
-        if page.exists() and page.samefile(file):
-            sys.exit(f"The page would replace {file}. Name another with -o.")
-        export_html(trace, page)
+        if target.exists() and target.samefile(file):
+            sys.exit(printable(f"The page would replace {file}. Name another with -o."))
+        target = target if page else _free_name(usual, file)
+        write_file(target, html + _signature(html, file), any_size=True)
     except OSError as error:
-        sys.exit(f"Could not write {page}: {error.strerror}. Name another with -o.")
-    except ValueError as error:
-        sys.exit(str(error))
-    if trace.is_many:
-        print(listing(trace.titles))
-    print(f"Wrote {page}, with {count(len(trace), 'request')}. Open it in a web browser.")
+        sys.exit(printable(f"Could not write {target}: {error.strerror}. Name another with -o."))
+    lines = [listing(trace.titles)] if trace.is_many else []
+    if not page and target != usual:
+        lines.append(f"{usual} is left as it was. To replace it, name it with -o.")
+    if hid_keys:
+        lines.append("Text that looks like a key or a password is hidden, and shown as [key].")
+    lines.append(f"Wrote {target}, with {count(len(trace), 'request')}. Open it in a web browser.")
+    print(printable("\n".join(lines)))
+
+
+def _free_name(usual: Path, file: Path) -> Path:
+    """We replace only a page that we made from this same file, and that nobody has changed."""
+    others = (usual.with_stem(f"{usual.stem}-{number}") for number in itertools.count(2))
+    names = itertools.chain([usual], others)
+    return next(name for name in names if not os.path.lexists(name) or _is_page_of(name, file))
+
+
+def _is_page_of(page: Path, file: Path) -> bool:
+    written, length = page.read_bytes() if page.is_file() else b"", len(_signature(b"", file))
+    return written[-length:] == _signature(written[:-length], file)
+
+
+def _signature(html: bytes, file: Path) -> bytes:
+    digest = hashlib.sha256(html + os.fsencode(file.resolve())).hexdigest()
+    return f"\n<!-- agentlab view {digest[:16]} -->\n".encode()
 
 
 def _chosen(found: list[Conversation], number: int | None, file: Path) -> list[Conversation]:

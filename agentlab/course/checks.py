@@ -14,6 +14,7 @@ from agentlab.course.checking.exercise import Exercise, Wrong
 from agentlab.course.lessons import exercises_of
 from agentlab.course.old_notebooks import how_to_update
 from agentlab.templates import render
+from agentlab.transcript import printable
 from agentlab.views.output import MARK
 from agentlab.views.picture import card
 from agentlab.views.theme import ERROR_COLOUR, PART_COLOURS
@@ -124,7 +125,7 @@ def _cut(text: str) -> str:
 def _text(verdict: Verdict) -> str:
     lines = [f"{LOOKS[verdict.result][0]}. {verdict.message}"]
     text = "\n".join(lines + [f"{label}: {text}" for label, text in verdict.details])
-    return text.encode(errors="replace").decode()
+    return printable(text)
 
 
 def _html(verdict: Verdict) -> str:

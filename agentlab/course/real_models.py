@@ -7,6 +7,7 @@ from pathlib import Path
 from agentlab.models import connect, record
 from agentlab.models.relay import Relay
 from agentlab.records import Context, Model, ModelError, Reply, source_of
+from agentlab.transcript import printable
 
 LARGE = "a large model"
 RECORDING_TIMEOUT = 600  # seconds: recording is unattended, and often shares the machine
@@ -22,7 +23,7 @@ def try_real_model(recording: str, experiment: Callable[[Model], object]) -> Non
         with _GivesUp(model) as yours:
             _show(experiment(yours))
     except (ModelError, _Failed) as error:
-        print(f"It failed, so the rest of this experiment was skipped. {error}")
+        print(printable(f"It failed, so the rest of this experiment was skipped. {error}"))
 
 
 def your_model() -> Model:

@@ -1,5 +1,6 @@
 """Reading and writing the files that users keep."""
 
+import errno
 import json
 import os
 from collections.abc import Iterator
@@ -33,21 +34,23 @@ def write_json_file(path: Path, value: Any) -> None:
     write_file(path, json_bytes(value, indent=2))
 
 
-def write_file(path: Path, data: bytes) -> None:
+def write_file(path: Path, data: bytes, *, private: bool = False, any_size: bool = False) -> None:
     """Write beside the file and then swap, so that a crash leaves the old file whole."""
-    if len(data) > MAX_FILE_BYTES:
+    if len(data) > MAX_FILE_BYTES and not any_size:
         raise ValueError(f"{path} was not written: it would be too large to open again.")
     if path.is_char_device() or path.is_fifo():  # such as /dev/stdout, which must not be replaced
         path.write_bytes(data)
         return
     path = path.resolve()  # through a link, and not over it
+    if path.exists() and not os.access(path, os.W_OK):  # a swap would ignore that it is read-only
+        raise PermissionError(errno.EACCES, os.strerror(errno.EACCES), str(path))
     path.parent.mkdir(parents=True, exist_ok=True)
     # Each writer has a draft of its own, so the last to finish wins and the file is always whole.
     draft = path.with_name(f".{os.urandom(8).hex()}.draft")
     try:
         with draft.open("xb") as file:
             with suppress(OSError):  # a private file stays private
-                draft.chmod(path.stat().st_mode)
+                draft.chmod(0o600 if private else path.stat().st_mode)
             file.write(data)
             file.flush()
             os.fsync(file.fileno())

@@ -16,6 +16,17 @@ MAYBE_SECRET_NAME = re.compile(
 RANDOM = re.compile(r"(?=.*\d)(?=.*[A-Za-z])[\w+=-]{16,}")
 # How the best-known providers' keys begin. This finds one that was never set as a key.
 KEY_SHAPE = re.compile(r"(?<![A-Za-z0-9])(sk-|gsk_|xai-|hf_|nvapi-|AIza)(?=[\w-]*\d)[\w-]{16,}")
+# What else looks like a key in someone's log. In each, the group is the secret.
+IN_A_LOG = [
+    r"\b((?:sk-|gsk_|xai-|hf_|nvapi-|AIza|gh[pousr]_|github_pat_|glpat-|xox[a-z]-)[\w-]{16,})",
+    r"\b([sr]k_(?:live|test)_\w{16,}|A[KS]IA[A-Z\d]{16}|eyJ[\w-]{8,999}\.eyJ[\w-]+\.[\w-]+)",
+    r"(?i)(?:bearer|authorization\W{1,5}(?:basic|token)) +([\w.~+/=-]{8,})",
+    r"(?:(?i:(?:api|access|secret|subscription).?key|token|secret|password|authorization|cookie)"
+    r"|_KEY|[?&](?:key|sig))[\"']? ?[:=] ?[\"']?([\w.~+/=!@#$%^*-]{8,})",
+    r"://[^\s:/@\"]{0,99}:([^\s/@\"]{6,199})@",
+]
+PRIVATE_KEY = re.compile(r"PRIVATE KEY-----([\sA-Za-z\d+/=]+)")
+JSON_ESCAPE = re.compile(r"\\(?:u001b\[[\d;]*m|u[\da-f]{4}|[nrt])")
 
 
 def keep_secrets_in(name: str, value: object) -> None:
@@ -44,6 +55,15 @@ def in_address(address: str) -> list[str]:
     for name, value in re.findall(r"[?&]([\w-]+)=([^&#\s]+)", address):
         found += [value, unquote_plus(value)] if SECRET_NAME.search(name) else []
     return found
+
+
+def key_shaped(text: str) -> set[str]:
+    """Whatever looks like a key in text or JSON, even if it was never given to us as one."""
+    text = JSON_ESCAPE.sub("\n", text).replace("\\", "")
+    found = [each.rstrip(".") for shape in IN_A_LOG for each in re.findall(shape, text, re.ASCII)]
+    found += [line for body in PRIVATE_KEY.findall(text) for line in body.split() if len(line) > 15]
+    # Words, numbers and names in code, such as YOUR_API_KEY or os.environ, are not keys.
+    return {each for each in found if not re.fullmatch(r"[a-z_.-]+|[A-Z_$]+|[\d.]+", each)}
 
 
 def holds_a_key(name: str) -> bool:

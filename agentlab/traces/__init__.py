@@ -10,12 +10,12 @@ from typing import Any
 
 from pydantic_core import PydanticSerializationError, to_jsonable_python
 
-from agentlab.keys import without_keys
 from agentlab.run import Run
 from agentlab.traces import sources
 from agentlab.traces.building import build_runs
 from agentlab.traces.entries import Conversation
 from agentlab.traces.listing import listing, titles
+from agentlab.transcript import printable
 
 
 class Trace(list[Run]):
@@ -74,7 +74,7 @@ def reading(path: Path | None) -> Iterator[None]:
     except RecursionError:
         raise ValueError(f"{path or 'That'} cannot be read: it is nested too deeply.") from None
     except ValueError as error:
-        raise ValueError(without_keys(f"{path or 'That'} cannot be read: {error}")) from None
+        raise ValueError(printable(f"{path or 'That'} cannot be read: {error}")) from None
     finally:
         if was_collecting:
             gc.enable()

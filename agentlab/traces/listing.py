@@ -2,8 +2,10 @@
 
 from collections.abc import Sequence
 
+from agentlab.keys import also_hiding
+from agentlab.models.find_keys import key_shaped
 from agentlab.traces.entries import Conversation, Entry, Kind
-from agentlab.transcript import clip
+from agentlab.transcript import clip, printable
 
 MOST_LISTED = 40
 
@@ -29,8 +31,5 @@ def _title(conversation: Conversation) -> str:
     first = next((entry.text for entry in requests if entry.text), "(no request)")
     counts = ((len(requests), "request"), (steps, "step"))
     sizes = ", ".join(f"{n:,} {noun}{'s' * (n != 1)}" for n, noun in counts)
-    return (
-        " ".join([clip(first, 70), f"({sizes})", *conversation.notes])
-        .encode(errors="replace")
-        .decode()
-    )
+    with also_hiding(key_shaped(first[:1000])):  # before the cut, which could leave half of one
+        return printable(" ".join([clip(first, 70), f"({sizes})", *conversation.notes]))

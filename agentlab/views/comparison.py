@@ -3,6 +3,7 @@
 from agentlab.records import PARTS
 from agentlab.run import Run
 from agentlab.templates import render
+from agentlab.transcript import printable
 from agentlab.views import narration
 from agentlab.views.differences import Place, excerpts, first_difference, frames_by_place
 from agentlab.views.picture import card
@@ -27,7 +28,7 @@ class Comparison:
                 f"  {name}: {isolated(''.join(parts))}"
                 for name, parts in zip(self._names, pieces, strict=True)
             ]
-        return "\n".join(lines).encode(errors="replace").decode()
+        return printable("\n".join(lines))
 
     def _repr_html_(self) -> str:
         found = self.first_difference

@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from agentlab.transcript import printable
+
 WIDGET_TYPE = "application/vnd.jupyter.widget-view+json"
 MARK = "agentlab"  # the key of our entry in an output's metadata
 STILLS = "agentlab_stills"  # in a notebook's metadata until it is saved: see web/notebook.js
@@ -17,7 +19,7 @@ def widget_bundle(model_id: str, still_html: str, still_text: str) -> Bundle:
 def still_forms(still_html: str, still_text: str) -> dict[str, Any]:
     return {
         "text/html": str(still_html),
-        "text/plain": still_text.encode(errors="replace").decode(),
+        "text/plain": printable(still_text),
     }
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from markupsafe import Markup
 
 from agentlab.templates import render
+from agentlab.transcript import printable
 
 __all__ = ["Picture", "card", "render"]
 
@@ -20,7 +21,7 @@ class Picture:
         return self.html
 
     def __repr__(self) -> str:
-        return self.text
+        return printable(self.text)
 
 
 def card(body: str, colour: str = "#999999") -> Markup:

@@ -7,10 +7,9 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from agentlab.keys import without_keys
 from agentlab.records import Step
 from agentlab.run import Run
-from agentlab.transcript import clip
+from agentlab.transcript import clip, printable
 from agentlab.views.conversation import Runs, as_conversation
 from agentlab.views.measures import Tally
 from agentlab.views.theme import ERROR_COLOUR, KIND_COLOURS, PART_COLOURS
@@ -33,7 +32,7 @@ def _figure(runs: list[Run], panels: int, height: float) -> tuple[Figure, list[A
     )
     pyplot.close(figure)  # or a notebook would show it twice: as drawn, and as returned
     sources = "; ".join(dict.fromkeys(run.sources for run in runs))
-    figure.suptitle(without_keys(sources), fontsize="small", parse_math=False)
+    figure.suptitle(printable(sources), fontsize="small", parse_math=False)
     names = [f"{r}.{n}" for r, run in enumerate(runs, 1) for n in range(1, len(run.steps) + 1)]
     name_at: dict[float, str] = dict(enumerate(names, 1))
     for axes in grid[0]:

@@ -2,9 +2,9 @@
 
 import pandas as pd
 
-from agentlab.keys import without_keys
 from agentlab.records import Step
 from agentlab.run import Run
+from agentlab.transcript import printable
 from agentlab.views.conversation import Runs, as_conversation
 from agentlab.views.measures import Tally
 from agentlab.views.theme import KIND_COLOURS
@@ -41,17 +41,14 @@ def _table(steps: list[Step], index: pd.Index) -> pd.DataFrame:
 
 def _row(step: Step, tally: Tally) -> list[object]:
     return [
-        [without_keys(str(call)) for call in step.decision.calls],
-        [
-            None if seen.status == "missing" else without_keys(seen.text)
-            for seen in step.observations
-        ],
+        [printable(str(call)) for call in step.decision.calls],
+        [None if seen.status == "missing" else printable(seen.text) for seen in step.observations],
         sum(seen.status in ERRORS for seen in step.observations) + bool(step.decision.error),
-        step.decision.answer and without_keys(step.decision.answer),
+        step.decision.answer and printable(step.decision.answer),
         step.stop and step.stop.reason,
         step.usage.input_tokens,
         step.usage.output_tokens,
         step.usage.estimated,
         *tally(step.context).values(),
-        without_keys(str(step.source)),
+        printable(str(step.source)),
     ]

@@ -215,6 +215,20 @@ def test_it_changes_the_file_that_connect_reads(name, tmp_path, monkeypatch, oth
     assert source_of(connect()).name == "tiny" and not list(Path().iterdir())
 
 
+@pytest.mark.parametrize("theirs", ["OPENAI_API_KEY=sk-Company-0123456789\n", "DATABASE=shop\n"])
+def test_a_key_is_never_saved_in_a_file_above_the_lessons(theirs, tmp_path, monkeypatch):
+    (tmp_path / ".env").write_text(theirs := f"{theirs}AGENTLAB_TIMEOUT=30\n")
+    (tmp_path / "below").mkdir()
+    monkeypatch.chdir("below")
+    fields = {"provider": "openai", "name": "m", "address": "https://api.openai.com/v1"}
+    said = act("save", fields | {"key": "sk-Class-0123456789"})  # this sends nothing
+    assert (tmp_path / ".env").read_text() == theirs and "Not changed" in dict(said.details)
+    ours = ENV.read_text()
+    assert all(each in ours for each in ("MODEL=openai:m", "TIMEOUT=30", "KEY=sk-Class-0123456789"))
+    assert "Company" not in ours and "DATABASE" not in ours
+    assert "Removed" in dict(act("save", fields | {"key": "sk-Newer-0123456789"}).details)
+
+
 def test_a_save_among_the_solutions_reaches_the_lessons(tmp_path, monkeypatch, other):
     (tmp_path / "solutions").mkdir()
     monkeypatch.chdir("solutions")

@@ -85,7 +85,10 @@ def test_the_command_writes_a_trace_or_a_saved_run(capsys):
     main(["view", "many.jsonl", "-c", "1", "-o", "out/one.html"])
     assert "Hi 2" not in Path("out/one.html").read_text("utf-8")
     main(["view", str(saved := FIXTURES / "run-v2.json")])
-    assert Path("run-v2.html").read_bytes() == export_html(Run.load(saved), "a.html").read_bytes()
+    assert (
+        Path("run-v2.html").read_bytes().rpartition(b"\n<!--")[0]
+        == export_html(Run.load(saved), "a.html").read_bytes()
+    )
 
 
 @pytest.mark.parametrize(

@@ -18,9 +18,18 @@ MISREAD = re.compile(rf"(?i)^['\"]|[\u2018\u2019\u201c\u201d]|\s#|{OURS.pattern}
 
 def settings_file() -> Path:
     """The file that connect() reads, or the place for a new one."""
+    return find_file() or lessons_file()
+
+
+def lessons_file() -> Path:
     here = Path.cwd()
     # A file among the solutions would be out of the lessons' sight.
-    return find_file() or (here.parent if here.name == "solutions" else here) / ".env"
+    return (here.parent if here.name == "solutions" else here) / ".env"
+
+
+def is_above_lessons(path: Path) -> bool:
+    """Then it may be another project's."""
+    return path.parent in lessons_file().parent.parents
 
 
 def change_settings(path: Path, changes: Mapping[str, str]) -> None:
@@ -31,10 +40,8 @@ def change_settings(path: Path, changes: Mapping[str, str]) -> None:
         # The handler carries through any bytes of an older encoding, as in an accented comment.
         text = decode(path.read_bytes(), "surrogateescape") if path.exists() else ""
         lines = _changed(LINE.findall(text), _owners(path), changes)
-        # The new file takes the old one's permissions, so these come before any key does.
-        path.touch(0o600)
-        path.chmod(0o600)
-        write_file(path, "".join(lines).encode(errors="surrogateescape"))
+        data = "".join(lines).encode(errors="surrogateescape")
+        write_file(path, data, private=not is_above_lessons(path))
     except OSError as error:
         raise ModelError(
             f"Nothing was saved, because {path} cannot be written: {error.strerror}. "

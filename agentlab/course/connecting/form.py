@@ -13,7 +13,6 @@ import traitlets
 
 from agentlab.course.connecting.choice import (
     ADDRESS,
-    KEY,
     Choice,
     Settings,
     home,
@@ -27,6 +26,7 @@ from agentlab.course.connecting.saving import overruled, save
 from agentlab.course.connecting.trying import Outcome, list_models, try_a_tool_call
 from agentlab.keys import without_keys
 from agentlab.models import connect
+from agentlab.models.live.connection import NO_KEY
 from agentlab.models.providers import PROVIDERS
 from agentlab.models.settings import read_settings
 from agentlab.records import ModelError, source_of
@@ -94,10 +94,13 @@ def act(action: str, fields: dict[str, str]) -> Outcome:
 
 
 def _save(choice: Choice) -> Outcome:
-    old_key = read_settings().get(KEY)
+    old_file, before = settings_file(), read_settings()
     winners = save(choice)
     details = [("File", str(settings_file()))]
-    if old_key and old_key != choice.key and old_key not in read_settings().values():
+    old_keys = {value for name, value in before.items() if name.endswith("_KEY")} - {NO_KEY}
+    if old_file != settings_file():
+        details.append(("Not changed", f"{old_file}. The lessons no longer read it."))
+    elif old_keys - {choice.key, *read_settings().values()}:
         details.append(("Removed", "The key that was saved before."))
     if winners:
         return Outcome("warn", f"Saved, but not in use. {overruled(winners)}", details)

@@ -10,20 +10,32 @@ from agentlab.course.connecting.choice import (
     in_use,
     saved_keys,
 )
-from agentlab.course.connecting.envfile import change_settings, settings_file
+from agentlab.course.connecting.envfile import (
+    change_settings,
+    is_above_lessons,
+    lessons_file,
+    settings_file,
+)
 from agentlab.models.live.connection import NO_KEY
 from agentlab.models.providers import PROVIDERS
 from agentlab.models.settings import read_environment, read_settings
 from agentlab.records import ModelError
 
+TIMEOUT = "AGENTLAB_TIMEOUT"
+
 
 def save(choice: Choice) -> list[str]:
     """Write it to .env. Return the variables in the environment that win over what was written."""
     before, environment = read_settings(), read_environment()
-    changes = {MODEL: choice.spec}
+    path, changes = settings_file(), {MODEL: choice.spec}
     if choice.provider in PROVIDERS:
         choice.connect()  # this sends nothing, and refuses what the lessons would refuse
         changes |= _address_and_key(choice, before, environment)
+    if is_above_lessons(path) and _changes_a_key(changes, before):
+        # connect() reads only the nearest file, so the new one must be complete.
+        kept = {TIMEOUT: before.get(TIMEOUT, "")} if TIMEOUT not in environment else {}
+        path, before = lessons_file(), environment
+        changes = kept | {MODEL: choice.spec} | _address_and_key(choice, before, environment)
     after = {name: value for name, value in (before | changes).items() if value} | environment
     result = in_use(after)
     differs = {
@@ -39,7 +51,7 @@ def save(choice: Choice) -> list[str]:
             raise ModelError(
                 f"Nothing was saved: a key would go to the wrong server. {overruled(names)}"
             )
-    change_settings(settings_file(), changes)
+    change_settings(path, changes)
     return [name for name in differs if differs[name] and name in environment]
 
 
@@ -47,6 +59,12 @@ def overruled(names: list[str]) -> str:
     return (
         f"The environment sets {' and '.join(names)}, and the environment wins over .env. "
         "Remove that where JupyterLab starts, and start it again. In a class, ask your teacher."
+    )
+
+
+def _changes_a_key(changes: Settings, before: Settings) -> bool:
+    return any(
+        name.endswith("_KEY") and new != before.get(name, "") for name, new in changes.items()
     )
 
 

@@ -20,7 +20,7 @@ from agentlab.loop.safeguards import PartError
 from agentlab.records import Stop
 from agentlab.run import Run
 from agentlab.tools import tool_table
-from agentlab.transcript import clip
+from agentlab.transcript import clip, printable
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -61,7 +61,8 @@ def evaluate(
             check_tool_names(listed, agent)
         run, faults = attempt(agent, task, world)
         counts = len(run.steps), run.usage.total_tokens
-        rows.append([task.request, task.kind, not faults, in_one_line(faults), *counts, run])
+        why = printable(in_one_line(faults))
+        rows.append([task.request, task.kind, not faults, why, *counts, run])
     table = pd.DataFrame(rows, columns=COLUMNS)
     return table.astype({"passed": bool, "steps": int, "tokens": int})
 

@@ -1,26 +1,51 @@
 """A run as one web page, with the same stepper and no need of a network or a kernel."""
 
+import json
+from contextlib import suppress
 from pathlib import Path
 
+from agentlab.files.disk import write_file
+from agentlab.keys import also_hiding, without_keys
+from agentlab.models.find_keys import key_shaped
+from agentlab.models.settings import read_settings
+from agentlab.records import ModelError
+from agentlab.run import Run
 from agentlab.templates import render
 from agentlab.views.conversation import Runs, as_conversations
 from agentlab.views.debugger import assets
-from agentlab.views.debugger.data import as_json, check_size, stepper_data
+from agentlab.views.debugger.data import Json, as_json, check_size, stepper_data
 from agentlab.views.debugger.static_view import still_views
 from agentlab.views.quoting import quoted
 
 
 def export_html(run: Runs, path: str | Path) -> Path:
     """Write a run, a list of runs, a debugger's runs or an agent's last run as one web page."""
+    path = Path(path).expanduser()
+    write_file(path, web_page(run)[0], any_size=True)
+    return path
+
+
+def web_page(run: Runs) -> tuple[bytes, bool]:
+    """The page, and whether any key had to be hidden in it."""
     choices, titles = as_conversations(run)
     check_size([each for runs in choices for each in runs])
-    runs = choices[0]
-    data = (
-        {"titles": titles, "choices": list(map(stepper_data, choices))}
-        if titles
-        else stepper_data(runs)
-    )
-    page = render(
+    with suppress(ModelError):
+        read_settings()  # which notes the keys in .env
+
+    def make_data() -> Json:
+        if titles:
+            return {"titles": titles, "choices": list(map(stepper_data, choices))}
+        return stepper_data(choices[0])
+
+    text = json.dumps(data := make_data(), default=str)
+    with also_hiding(found := key_shaped(text)):
+        # Made again, because a sentence that was cut short may hold half of a key.
+        page = _render(choices[0], make_data() if found else data)
+        return page.encode(), without_keys(text) != text
+
+
+def _render(runs: list[Run], data: Json) -> str:
+    return render(
         __file__,
         "export.html",
         title=quoted(runs[0].request, 80),
@@ -30,7 +55,3 @@ def export_html(run: Runs, path: str | Path) -> Path:
         data=as_json(data).replace("<", "\\u003c"),
         script=assets.script("page.js"),
     )
-    path = Path(path).expanduser()
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_text(page, encoding="utf-8")
-    return path

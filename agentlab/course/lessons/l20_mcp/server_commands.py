@@ -7,6 +7,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+from agentlab.files.disk import write_file
+
 from . import answers, servers
 
 SHOP_SERVER = [sys.executable, "-P", servers.__file__, "shop"]
@@ -38,8 +40,7 @@ def save_server(add_tools: Callable[[Any], None], path: str) -> list[str]:
         add_tools = answers.add_tools
         source = inspect.getsource(add_tools)
     file = Path(path).resolve()
-    file.parent.mkdir(parents=True, exist_ok=True)
     text = FILE.format(function=textwrap.dedent(source), name=add_tools.__name__)
-    file.write_text(text, encoding="utf-8", newline="\n")
+    write_file(file, text.encode())
     # With -P, a file of theirs in the same folder cannot be imported in place of a library.
     return [sys.executable, "-P", str(file)]

@@ -5,6 +5,8 @@ import shutil
 import tempfile
 from pathlib import Path
 
+from agentlab.files.disk import write_file
+
 from .bugs import Bug
 
 # Each name there has ".txt" added, so that no tool takes the sample for code of ours.
@@ -18,7 +20,7 @@ def read_text(file: Path) -> str:
 
 def write_text(file: Path, text: str) -> None:
     """Replace the text of a file, with the same bytes on every system."""
-    file.write_bytes(text.encode())  # encoded first, so that a failure leaves the file as it was
+    write_file(file, text.encode())
 
 
 def snapshot(folder: Path) -> dict[str, str]:
