@@ -249,7 +249,7 @@ def at_keyboard(monkeypatch):
         assert not waiting
         return done
 
-    with open(theirs) as terminal, open(ours):
+    with os.fdopen(theirs) as terminal, os.fdopen(ours):
         monkeypatch.setattr("sys.stdin", terminal)
         yield run
 

@@ -65,7 +65,8 @@ def write_offer(context: Context, known: int) -> Offer:
     titled = [f"## {title}\n{text}" for title, text in sections.items() if text]
     whole = "\n\n".join([OPENING, *titled])
     text = "\n\n".join([GOING_ON, *messages[known:], AGAIN]) if known else whole
-    return Offer(*(without_keys(each).encode(errors="replace").decode() for each in (text, whole)))
+    text, whole = (without_keys(each).encode(errors="replace").decode() for each in (text, whole))
+    return Offer(text, whole)
 
 
 def _entries(messages: Sequence[Message]) -> list[str]:

@@ -233,7 +233,7 @@ class Session:
             "whole": None if offer.needs_new_chat else offer.whole,
             "where": offer.where + " with any chatbot" * offer.needs_new_chat,
             "privacy": PRIVACY,
-            "problem": problem and str(problem),
+            "problem": str(problem) if problem else None,
             "unconfirmed": problem.pasted if isinstance(problem, Unconfirmed) else None,
         }
 

@@ -31,7 +31,6 @@ def snapshot(folder: Path) -> dict[str, str]:
 
 def write_files(folder: Path, files: dict[str, str]) -> None:
     for name, text in files.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
         write_text(folder / name, text)
 
 
