@@ -9,8 +9,8 @@ from functools import partial
 from importlib import metadata
 from pathlib import Path
 
-from agentlab.keys import without_keys
 from agentlab.records import Context, Message, ModelError, source_of
+from agentlab.transcript import printable
 
 REINSTALL = "Run `python3 start.py` in the course's folder, or install agentlab again."
 EXTENSIONS = {"@jupyter-widgets/jupyterlab-manager": "jupyterlab_widgets", "anywidget": "anywidget"}
@@ -112,7 +112,7 @@ def examine(folder: Path) -> bool:
         except Exception as error:  # a broken installation can fail in any way
             mark, text = "FAILED", f"{type(error).__name__}: {error}. {REINSTALL}"
         failures += mark != "ok"
-        print(f"{mark:6} {name + ':':9} {_without_home(without_keys(text))}", flush=True)
+        print(f"{mark:6} {name + ':':9} {_without_home(printable(text))}", flush=True)
     print(f"{failures} of {len(checks)} checks failed." if failures else "You are ready.")
     return not failures
 

@@ -14,6 +14,7 @@ from typing import Any
 from agentlab.cli.folder import course_folder
 from agentlab.cli.updating.editions import Notebook, lessons_beside, mark_of
 from agentlab.cli.updating.update import OLD_LESSONS
+from agentlab.cli.zipped import Zipped, top_of
 from agentlab.course.lessons import all_exercises
 from agentlab.files.disk import MAX_FILE_BYTES, decode
 
@@ -21,13 +22,13 @@ from agentlab.files.disk import MAX_FILE_BYTES, decode
 RESULTS = ("not in edition", "not run", "unreadable", "not started", "error", "wrong", "right")
 LESSONS = re.compile("|".join(path.stem for path in course_folder().glob("*.ipynb")), re.IGNORECASE)
 NOTEBOOK = re.compile(r"(?i)\.ipynb(\.json|\.txt)?$")  # a browser may add an ending of its own
-NOT_WORK = re.compile(
-    rf"(?i)\.|(copy of )?solutions?(?![^\W_])|(images|my_files|__MACOSX|{OLD_LESSONS})$"
-)
+NOT_WORK = re.compile(rf"(?i)\.|(solutions|images|my_files|__MACOSX|{OLD_LESSONS})$")
+COPIED_SOLUTIONS = re.compile(r"(?i)(copy of )?solutions([\W_\d]|copy|old|backup|zip)*")
 CANNOT_READ = {
     r"\.(rar|7z|tar|tgz|tar\.gz)$": "unpack it first",
     rf"({LESSONS.pattern}).*\.(html|pdf)$": "it is an export, so ask for the .ipynb file",
 }
+LEFT_OUT = "was left out, as a copy of the course's solutions."
 MOST_ZIPS = 2  # one inside another: a class's, which holds each learner's
 
 
@@ -40,10 +41,17 @@ class Item:
     contents: list["Item"] | None = None
     problem: str = ""  # why it could not be read
     lacks: set[str] = field(default_factory=set)  # exercises that its edition did not have
+    guess: str = ""  # how it was read, if its name leaves that in doubt
 
     @property
     def name(self) -> str:
         return self.path.rpartition("/")[2]
+
+    def guesses(self) -> Iterator[str]:
+        if self.guess:
+            yield f"{self.path} {self.guess}"
+        for item in self.contents or []:
+            yield from item.guesses()
 
     def files(self) -> Iterator["Item"]:
         """Every notebook in it, and whatever could not be read."""
@@ -53,7 +61,7 @@ class Item:
             yield from item.files()
 
 
-def read_item(place: Path | zipfile.Path, path: str = "", zips: int = 0) -> Item | None:
+def read_item(place: Path | Zipped, path: str = "", zips: int = 0) -> Item | None:
     """None for what is not a learner's work."""
     is_folder, damage = True, "it is not a whole zip file, or it needs a password"
     try:
@@ -64,7 +72,7 @@ def read_item(place: Path | zipfile.Path, path: str = "", zips: int = 0) -> Item
                 return Item(path, contents=[], problem="unzip it first")
             file = place if isinstance(place, Path) else io.BytesIO(_read(place))
             with zipfile.ZipFile(file) as archive:
-                return Item(path, contents=list(_contents(zipfile.Path(archive), path, zips + 1)))
+                return Item(path, contents=list(_contents(top_of(archive), path, zips + 1)))
         is_folder, damage = False, "it is not a whole notebook"
         if NOTEBOOK.search(place.name):
             notebook = json.loads(decode(_read(place)))
@@ -79,18 +87,22 @@ def read_item(place: Path | zipfile.Path, path: str = "", zips: int = 0) -> Item
     return None
 
 
-def _contents(folder: Path | zipfile.Path, path: str, zips: int) -> Iterator[Item]:
-    places: list[Path | zipfile.Path] = list(folder.iterdir())
+def _contents(folder: Path | Zipped, path: str, zips: int) -> Iterator[Item]:
+    places: list[Path | Zipped] = list(folder.iterdir())
     for place in sorted(places, key=lambda place: place.name):
         # Deeper down, a link could lead back up, or into another learner's folder.
         is_link = path and isinstance(place, Path) and place.is_symlink()
         if not is_link and not NOT_WORK.match(place.name):
             inside = f"{path}/{tidy(place.name)}".lstrip("/")
-            if item := read_item(place, inside, zips):
+            if COPIED_SOLUTIONS.fullmatch(place.name):
+                yield Item(inside, contents=[], guess=LEFT_OUT)
+            elif item := read_item(place, inside, zips):
+                if place.name.lower().startswith("solution"):
+                    item.guess = "was read as a learner's work, and not as the course's solutions."
                 yield item
 
 
-def _read(place: Path | zipfile.Path) -> bytes:
+def _read(place: Path | Zipped) -> bytes:
     if not place.is_file():
         raise OSError(0, "it does not lead to a file")
     with place.open("rb") as file:

@@ -78,6 +78,8 @@ def report(folder: Path, csv: Path | None, heatmap: Path | None) -> None:
 
     if not (folder.is_dir() or (folder.is_file() and folder.suffix.lower() == ".zip")):
         sys.exit(f"{folder} is not a folder. Name the one that holds the learners' folders.")
+    if csv and csv.suffix.lower() in (".ipynb", ".zip"):
+        sys.exit(f"--csv names the file to write, and {csv} may be someone's work. Name another.")
     made = Report(read_folder(folder))
     print(made)
     for path, write in [(csv, made.write_csv), (heatmap, made.write_heat_map)]:

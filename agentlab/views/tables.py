@@ -33,7 +33,7 @@ def _table(steps: list[Step], index: pd.Index) -> pd.DataFrame:
     if any(step.children for step in steps):
         table["child tokens"] = [sum(c.usage.total_tokens for c in step.children) for step in steps]
         table["child calls"] = [
-            [without_keys(str(call)) for child in step.children for call, _ in child.all_calls()]
+            [printable(str(call)) for child in step.children for call, _ in child.all_calls()]
             for step in steps
         ]
     return table

@@ -98,6 +98,9 @@ def results(exercise="02-schema", folder="class"):
         "{}_02_Tools-1.ipynb",
         "{}.zip/my-agentlab/02_tools.ipynb",
         "{}/my-agentlab.zip/02_tools.ipynb",
+        "{} - 02_tools final.ipynb",
+        "{} (1).zip/my-agentlab/02_tools.ipynb",
+        "Submissions/{}.ipynb",
         "Submissions/{}/02_tools.ipynb",
         "Submissions/{} - 02_tools.ipynb",
         "Download/Submissions/{}/my-agentlab/02_tools.ipynb",
@@ -139,6 +142,82 @@ def test_one_learners_folders_and_spellings_are_one_row():
     hand_in("class/Ben/my-agentlab/02_tools.ipynb", "right")
     hand_in("class/Ben/backup/02_tools.ipynb", "wrong")
     assert results() == {"Asha Rao": "right", "Ben": "right"}
+
+
+def notes():
+    return " ".join(read_folder(Path("class")).notes)
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        ("tools.ipynb", "tools again.ipynb"),
+        ("02_tools_monday.ipynb", "02_tools_tuesday.ipynb"),
+        ("old 02_tools.ipynb", "asha_02_tools.ipynb"),
+        ("first try/02_tools.ipynb", "backup/02_tools.ipynb"),
+    ],
+)
+def test_two_renamed_copies_are_one_learners_and_it_says_so(names):
+    for name, result in zip(names, ["wrong", "right"], strict=True):
+        hand_in(f"class/Asha/{name}", result)
+    hand_in("class/Ben/02_tools.ipynb", "wrong")
+    assert results() == {"Asha": "right", "Ben": "wrong"}
+    assert "Read as one learner's work: Asha/" in notes()
+
+
+@pytest.mark.parametrize("layout", ["{} - 02_tools.ipynb", "{}.ipynb", "{}/02_tools.ipynb"])
+def test_a_section_of_named_files_is_still_several_learners(layout):
+    expected = {"Section A/Asha": "right", "Section A/Ben": "wrong", "Cy": "wrong"}
+    for name, result in expected.items():
+        hand_in(f"class/{layout.format(name)}", result)
+    assert results() == expected
+
+
+def test_a_second_download_joins_the_first_but_numbered_learners_stay_apart():
+    names = {"Asha": "wrong", "Asha (1)": "right", "Pupil (1)": "right", "Pupil (2)": "wrong"}
+    for name, result in names.items():
+        hand_in(f"class/{name}.zip/my-agentlab/02_tools.ipynb", result)
+    assert results() == {"Asha": "right", "Pupil (1)": "right", "Pupil (2)": "wrong"}
+    assert "Asha (1).zip, Asha.zip" in notes() and "Pupil (2) has a row of its own" in notes()
+
+
+def test_a_student_number_is_no_copy_mark():
+    hand_in("class/02_tools-1234567.ipynb", "right")
+    hand_in("class/02_tools-7654321.ipynb", "wrong")
+    assert results() == {"1234567": "right", "7654321": "wrong"}
+
+
+@pytest.mark.parametrize("layout", ["{}/02_tools.ipynb", "{} - 02_tools.ipynb"])
+def test_one_learners_loose_files_do_not_merge_the_class(layout):
+    for name in (layout.format("Asha"), layout.format("Ben")):
+        hand_in(f"class/{name}", "wrong")
+    for name in ("02_tools.ipynb", "images/anatomy.svg"):
+        hand_in(f"class/{name}", "right")
+    assert results() == {"Asha": "wrong", "Ben": "wrong", "class": "right"}
+
+
+def test_a_name_that_starts_with_solution_is_work_and_each_guess_is_named():
+    hand_in("class/Solution Okafor/02_tools.ipynb", "wrong")
+    hand_in("class/Asha/Solution to lesson 2.ipynb", "right")
+    hand_in("class/solutions (1)/02_tools.ipynb", "right")
+    assert results() == {"Solution Okafor": "wrong", "Asha": "right"}
+    assert "Okafor was read as a learner's" in notes() and "solutions (1) was left out" in notes()
+
+
+def test_zips_as_windows_and_a_mac_make_them():
+    hand_in("class/Asha.zip/my-agentlab\\02_tools.ipynb", "wrong")
+    hand_in("class/Asha.zip/my-agentlab\\solutions\\02_tools.ipynb", "right")
+    assert results() == {"Asha": "wrong"}
+    hand_in("mac.zip/./XXXXXX/02_tools.ipynb", "right")  # ASCII, so it has no UTF-8 flag
+    Path("mac.zip").write_bytes(Path("mac.zip").read_bytes().replace(b"XXXXXX", "李明".encode()))
+    assert results(folder="mac.zip") == {"李明": "right"}
+
+
+def test_the_csv_file_never_replaces_what_was_handed_in():
+    hand_in("class.zip/Asha/02_tools.ipynb", "right")
+    with pytest.raises(SystemExit, match="someone's work"):
+        cli.main(["report", "class.zip", "--csv", "class.zip"])
+    assert zipfile.is_zipfile("class.zip")
 
 
 def test_notebooks_with_no_name_are_not_merged_in_silence():
