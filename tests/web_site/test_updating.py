@@ -18,20 +18,26 @@ READ = (
 )
 
 
-def test_stored_work_moves_into_the_new_edition(context, site, tmp_path):
-    first = Lesson(context, site, "glossary.ipynb")
+def test_stored_work_moves_into_the_new_edition(context, site):
+    first = context.new_page()
+    first.goto(f"{site}run/lab/index.html")
+    first.wait_for_selector("#agentlab-bar")
     old = worked("d8e9c8f")
     for name, notebook in {LESSON: old, "my try.ipynb": worked("15aad5e")}.items():
-        first.page.evaluate(STORE, [name, notebook])
-    first.page.evaluate(STORE, ["untouched.ipynb", sample("d8e9c8f")])
-    assert "reload this page" in first.run_code(text(old["cells"][1]))
-    first.page.close()
+        first.evaluate(STORE, [name, notebook])
+    first.evaluate(STORE, ["untouched.ipynb", sample("d8e9c8f")])
+    first.close()
+
+    page = context.new_page()
+    page.goto(f"{site}run/lab/index.html?path={LESSON}")
+    dialog = page.locator("#agentlab-update")
+    expect(dialog).to_contain_text("08_stop, ")
+    dialog.get_by_role("button", name="Continue").click()
+    page.wait_for_function(f"jupyterapp.shell.currentWidget?.context.path === '{LESSON}'")
+    page.close()
 
     lesson = Lesson(context, site, LESSON)
-    page, dialog = lesson.page, lesson.page.locator("#agentlab-update")
-    expect(dialog).to_contain_text("08_stop, ")
-    page.screenshot(path=tmp_path / "updated.png")
-    dialog.get_by_role("button", name="Continue").click()
+    page = lesson.page
     (dated,) = page.evaluate(READ, "old_lessons")
     kept = page.evaluate(READ, f"{dated['path']}/{LESSON}")
     assert list(map(text, kept["cells"])) == list(map(text, old["cells"]))
@@ -40,11 +46,11 @@ def test_stored_work_moves_into_the_new_edition(context, site, tmp_path):
     assert "Right" in text_of(checked["outputs"])
     assert '"output_type": "error"' not in json.dumps(lesson.cells())
 
+    assert "reload this page" in lesson.run_code(text(old["cells"][1]))
+
     page.once("dialog", lambda asking: asking.accept("Asha"))
     with page.expect_download() as download:
         page.get_by_role("button", name="Download my work").click()
     names = zipfile.ZipFile(download.value.path()).namelist()
     assert f"Asha/{LESSON}" in names and not any("old_lessons" in name for name in names)
-    page.reload()
-    lesson.wait_for_kernel()
-    assert len(page.evaluate(READ, "old_lessons")) == 1 and dialog.count() == 0
+    assert not page.locator("#agentlab-update").count()

@@ -103,14 +103,16 @@ export async function updateLessons(app, saveAll) {
   const paragraph = (textContent) => Object.assign(document.createElement("p"), { textContent });
   dialog.append(paragraph("There is a new edition of the lessons. Moving your work into it…"));
   dialog.onkeydown = (event) => event.stopPropagation();
+  // A notebook that opened behind the dialog could not take the focus.
+  dialog.onclose = () => app.shell.activateById((app.shell.currentWidget ?? [...app.shell.widgets("main")][0])?.id);
   document.body.append(dialog);
   dialog.showModal();
   const lines = await navigator.locks.request("agentlab-update", () => update(app, saveAll, editions)).catch((error) => {
     console.error(error);
     return [FAILED];
   });
-  if (!lines.length) return dialog.remove();
-  const button = Object.assign(document.createElement("button"), { textContent: "Continue", onclick: () => dialog.remove() });
+  if (!lines.length) return dialog.close();
+  const button = Object.assign(document.createElement("button"), { textContent: "Continue", onclick: () => dialog.close() });
   dialog.replaceChildren(...lines.map(paragraph), button);
   if (!dialog.open) dialog.showModal();
   button.focus();
