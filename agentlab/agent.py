@@ -19,16 +19,28 @@ from agentlab.loop.turn import (
     Event,
     Turn,
     call_model,
+    miss_to_raise,
     note_child,
     one_request,
     outside_any_turn,
 )
 from agentlab.memory import AnyMemory, Memory, Rememberer, as_memory, remember
 from agentlab.parser import Parser, parse
-from agentlab.records import PARTS, Budget, Message, Model, ModelError, Observation, Stop
+from agentlab.records import (
+    PARTS,
+    Budget,
+    Message,
+    MissInTool,
+    Model,
+    ModelError,
+    Observation,
+    ReplayMiss,
+    Stop,
+)
 from agentlab.run import Run
 from agentlab.stop import Stopper, should_stop
 from agentlab.tools import Tool, tool_table
+from agentlab.window import limits_of
 
 
 class Agent:
@@ -47,7 +59,7 @@ class Agent:
                     if stop := turn.stop_from_above():  # only a child run has an agent above it
                         run.stop = stop
                     elif part == "assemble":
-                        context = self._assembler(self.instructions, self.tools, self.memory)
+                        context = self._assembler(self.instructions, self._tools, self.memory)
                         safeguards.record_context(run, context, self.model, self.instructions)
                     elif part == "model":
                         reply = call_model(self.model, step.context)
@@ -64,7 +76,7 @@ class Agent:
                         elif safeguards.must_ask(call, step, self.tools):
                             run.stop = safeguards.pause_for(call)  # `resume` comes back here
                         else:
-                            safeguards.record_result(run, self.execute(call, self.tools))
+                            safeguards.record_result(run, self.execute(call, self._tools))
                     elif part == "remember":
                         self.remember(self.memory, step)
                         run.record(reached="remember", memory=self.memory.snapshot())
@@ -72,6 +84,9 @@ class Agent:
                         run.stop = safeguards.record_stop(run, self.should_stop(run, self.budget))
             except ChildPaused as pause:  # a sub-agent waits for approval, so this run waits too
                 run.stop = pause.stop
+            except (ReplayMiss, MissInTool) as miss:  # a stale recording must fail its test
+                run.stop = Stop("model_error", str(miss))
+                raise miss_to_raise(miss) from None
             except ModelError as error:  # the provider failed
                 run.stop = Stop("model_error", str(error))
             except Exception as error:  # a bug in a part
@@ -228,6 +243,15 @@ class Agent:
     def _assembler(self) -> Assembler:
         limit = {"token_limit": self.context_limit}
         return partial(self.assemble, **limit) if self.context_limit else self.assemble
+
+    @property
+    def _tools(self) -> dict[str, Tool]:
+        """The tools. For the replay of a very old recording, in the form that they had then."""
+        if not limits_of(self.model).version_1:
+            return self.tools
+        from agentlab.tools.version_1 import as_in_version_1
+
+        return {name: as_in_version_1(tool) for name, tool in self.tools.items()}
 
     def check_settings(self) -> None:
         """Settings can be reassigned between runs, in any form that the constructor takes."""

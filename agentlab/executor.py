@@ -8,10 +8,10 @@ from agentlab.keys import without_keys
 from agentlab.records import Observation, Status, ToolCall
 from agentlab.tools import Tool, ToolTimeout
 from agentlab.tools.table_results import plain_value
+from agentlab.window import default_cut, limits_in_use
 
 Executor = Callable[[ToolCall, dict[str, Tool]], Observation]
 
-MAX_RESULT_LENGTH = 2000
 MAX_KEPT_LENGTH = 1_000_000  # so that the run can still be saved and shown
 
 
@@ -33,7 +33,8 @@ def observe(
     call: ToolCall, result: object, status: Status = "ok", limit: int | None = None
 ) -> Observation:
     """Make any result into an observation. A long one is cut for the model and kept for you."""
-    text, limit = as_text(result), limit or MAX_RESULT_LENGTH
+    text = as_text(result)
+    limit = limit or default_cut(text)
     if len(text) <= limit:
         return Observation(call.id, text, status)
     text = without_keys(text)  # before the cut, which could leave half of one
@@ -41,13 +42,14 @@ def observe(
 
 
 def as_text(result: object) -> str:
-    """This never fails: the tool did its work."""
+    """This never fails, since the tool did its work, unless an old recording has the failure."""
     if isinstance(result, str):
         return str.__str__(result)  # the text alone, even of an enum
     from pydantic_core import to_jsonable_python
 
-    with suppress(Exception):  # bytes, say, or a list that contains itself
-        plain = to_jsonable_python(result, fallback=plain_value)
+    fallback, problem = (str, ValueError) if limits_in_use().version_1 else (plain_value, Exception)
+    with suppress(problem):  # bytes, say, or a list that contains itself
+        plain = to_jsonable_python(result, fallback=fallback)
         return plain if isinstance(plain, str) else json_text(plain)
     with suppress(Exception):
         return repr(result)

@@ -2,6 +2,7 @@
 
 import json
 import math
+import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -28,9 +29,30 @@ class ModelError(Exception):
         return [f"ModelError: {self}"]
 
 
+class ReplayMiss(ModelError):
+    """A recording has no reply to a request. It is raised, or a stale test could not fail."""
+
+
+class MissInTool(BaseException):
+    """A ReplayMiss on its way up to the loop. Not an Exception, so that no executor catches it."""
+
+
 def estimate_tokens(text: str) -> int:
     """Guess at about four bytes a token. Only the model's own tokenizer knows exactly."""
     return (len(text.encode(errors="replace")) + 3) // 4
+
+
+# A piece of a word, two marks, a run of spaces, the space before a number, or any other character.
+TOKEN = re.compile(r"[A-Z]?[a-z]{1,4}|[!-/:-@\[-`{-~]{1,2}| {2,16}| (?=\d)|[^ ]")
+# These cost more: Chinese, Japanese and Korean, then emoji and scripts that are spelt in bytes.
+EAST_ASIAN = re.compile(r"[\u3000-\u9fff\uac00-\ud7af]")
+RARE = re.compile(r"[^\x00-\u052f\u0600-\u06ff\u3000-\u9fff\uac00-\ud7af]")
+
+
+def careful_tokens(text: str) -> int:
+    """A guess on the high side. A digit or a Greek letter can be a whole token."""
+    extra = len(EAST_ASIAN.findall(text)) // 2 + len(RARE.findall(text))
+    return max(estimate_tokens(text), len(TOKEN.findall(text)) + extra)
 
 
 class Record:
@@ -118,7 +140,7 @@ class Echo(Record):
 
 @dataclass(frozen=True)
 class Message(Record):
-    """One entry in the conversation. `feedback` is an error that belongs to no call."""
+    """One entry in the conversation. `feedback` is an error or a notice, tied to no call."""
 
     role: Role
     text: str = ""
@@ -139,11 +161,28 @@ class Message(Record):
         return message_tokens(self.text, self.calls)
 
     @cached_property
+    def careful_tokens(self) -> int:
+        markers = 8 + 16 * len(self.calls)  # a chat template wraps each call in tags and JSON
+        return markers + careful_tokens(self.text + "".join(map(str, self.calls)))
+
+    @cached_property
     def fingerprint(self) -> str:
         """All that a model reads of it, on one line."""
         said = [self.role, json_text(self.text), self.call_id]
         said += ["failed" * self.failed, *(f"{call} {call.id}" for call in self.calls)]
         return " ".join(filter(None, said))
+
+
+_last_counted: list[tuple[list[Schema], int]] = [([], 0)]
+
+
+def _schema_tokens(schemas: list[Schema]) -> int:
+    """They are the same at nearly every step, and comparing them is quicker than writing them."""
+    known, tokens = _last_counted[0]
+    if schemas != known:
+        tokens = estimate_tokens(text := json.dumps(schemas))
+        _last_counted[0] = json.loads(text), tokens  # a copy, since a schema can be edited
+    return tokens
 
 
 @dataclass(frozen=True)
@@ -173,12 +212,30 @@ class Context(Record):
 
     @property
     def tool_tokens(self) -> int:
-        return estimate_tokens(json.dumps(self.tools)) if self.tools and self.native_tools else 0
+        return _schema_tokens(list(self.tools)) if self.tools and self.native_tools else 0
 
     @property
     def tokens(self) -> int:
         messages = sum(map(attrgetter("tokens"), self.messages))
         return estimate_tokens(self.system_text) + self.tool_tokens + messages
+
+    @property
+    def careful_tokens(self) -> int:
+        tools = json_text(self.tools) if self.tools and self.native_tools else ""
+        messages = sum(map(attrgetter("careful_tokens"), self.messages))
+        return careful_tokens(self.system_text + tools) + messages
+
+
+@dataclass(frozen=True)
+class Limits(Record):
+    """How much a model is shown, unless the user says otherwise. A model has these as `.limits`."""
+
+    tokens: int  # of one context
+    result: int  # characters of one tool's result
+    careful: bool = False  # count with `careful_tokens`, because the server has a hard limit
+    # The replay of an older recording must be shown what the recorded model was shown.
+    says_left_out: bool = True
+    version_1: bool = False  # tools and their results as the first format's recordings have them
 
 
 @dataclass(frozen=True)

@@ -20,6 +20,7 @@ from agentlab.records import (
     Usage,
 )
 from agentlab.transcript import clip, cut_results, printable, step_lines
+from agentlab.window import LEFT_OUT
 
 NEXT_PART: dict[Part, Part] = dict(zip(PARTS, [*PARTS[1:], PARTS[0]], strict=True))
 BLANK_STEP = Step(Source("function"), Context(), reached="should_stop")
@@ -211,7 +212,7 @@ class Run:
         gaps = {
             number: gap
             for number, (step, before) in enumerate(zip(self.trace, memories, strict=False), 1)
-            if before and (gap := len(before.history) - len(step.context.messages)) > 0
+            if before and (gap := len(before.history) - _from_memory(step.context)) > 0
         }
         if not gaps:
             return
@@ -240,3 +241,7 @@ class Run:
         lines += [str(self.fork)] if self.fork else []
         lines += [*step_lines(self.steps), *(f"Note:    {each}" for each in self.notices), ending]
         return printable("\n".join(lines))
+
+
+def _from_memory(context: Context) -> int:
+    return len(context.messages) - (LEFT_OUT in context.messages[1:2])

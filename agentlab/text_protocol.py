@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from agentlab import parser
-from agentlab.assembler import TOKEN_LIMIT, assemble
+from agentlab.assembler import assemble
 from agentlab.memory import Memory
 from agentlab.records import Context, Decision, Message, Reply, Schema, ToolCall
 from agentlab.tools import Tool
@@ -49,7 +49,7 @@ def assemble_text(
     memory: Memory,
     examples: Sequence[str] = EXAMPLES,
     constrain: bool = True,
-    token_limit: int = TOKEN_LIMIT,
+    token_limit: int | None = None,
 ) -> Context:
     """With `constrain`, the server is also asked to hold the reply to the actions' schema."""
     if "finish" in tools:

@@ -1,22 +1,48 @@
-"""Which messages to keep when they do not all fit."""
+"""How much the model in use can be shown, and which messages to keep when they do not all fit."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
+from contextvars import ContextVar
 from operator import attrgetter
+from weakref import WeakKeyDictionary
 
 from agentlab.history import last_request
-from agentlab.records import Message
+from agentlab.records import Context, Limits, Message, Model, careful_tokens, source_of
+
+SMALL = Limits(tokens=3000, result=2000)  # the simulated model takes 4,096 tokens
+LARGE = Limits(tokens=32_000, result=21_000)  # for a real model that does not say what it takes
+LEFT_OUT = Message(
+    "feedback",
+    "Earlier steps of this task were left out here, for lack of room. "
+    "Do not guess their results. If your answer lacks them, say so.",
+)
+
+# Set for `assemble` and `execute`, so that neither needs an extra argument to suit the model.
+MODEL_IN_USE: ContextVar[Model | None] = ContextVar("model", default=None)
+_wrapped: WeakKeyDictionary[Model, Limits] = WeakKeyDictionary()
 
 
 def window(
-    messages: Sequence[Message],
-    limit: int,
-    size: Callable[[Message], int] = attrgetter("tokens"),
+    messages: Sequence[Message], limit: int, size: Callable[[Message], int] | None = None
 ) -> list[Message]:
-    """The newest messages that fit in `limit`, cut only where a model can follow.
+    """The newest messages that fit in `limit` tokens, cut only where a model can follow.
 
     The current request and the latest step always stay, even over the limit. A call stays or
-    goes together with its results, and the window starts at a user message.
+    goes together with its results, and the window starts at a user message. If steps of the
+    current task go, a message in their place says so.
+
+    With `size`, the limit is in a measure of your own, and no message is added.
     """
+    if size:
+        return _newest(messages, limit, size, ())
+    limits = limits_in_use()
+    size = attrgetter("careful_tokens" if limits.careful else "tokens")
+    return _newest(messages, limit, size, (LEFT_OUT,) if limits.says_left_out else ())
+
+
+def _newest(
+    messages: Sequence[Message], limit: int, size: Callable[[Message], int], gap: Sequence[Message]
+) -> list[Message]:
     end, request = len(messages), last_request(messages)
     if request is None:
         return list(messages)
@@ -25,12 +51,12 @@ def window(
     room = limit - size(messages[request])
 
     # First the steps of the current task, newest first. Each begins with an assistant message.
-    start = end
+    start, gap_size = end, sum(map(size, gap))
     for i in reversed(range(request + 1, end)):
         room -= size(messages[i])
         if room < 0 and start < end:
-            return [messages[request], *messages[start:]]
-        if messages[i].role == "assistant":
+            return [messages[request], *gap, *messages[start:]]
+        if messages[i].role == "assistant" and (room >= gap_size or start == end):
             start = i
 
     # Then earlier tasks, each whole or not at all.
@@ -42,3 +68,41 @@ def window(
         if messages[i].role == "user":
             start = i
     return list(messages[start:])
+
+
+def default_limit(context: Context) -> int:
+    """The tokens that suit the model in use. `context` has all but the messages."""
+    limits = limits_in_use()
+    undercount = context.careful_tokens - context.tokens if limits.careful else 0
+    return max(1, limits.tokens - undercount)
+
+
+def default_cut(result: str) -> int:
+    """The characters of a result that suit the model in use."""
+    limits = limits_in_use()
+    # In some scripts a character is more than a token, and one result could fill the window.
+    start = result[: limits.result] if limits.careful else ""
+    if start and (tokens := careful_tokens(start)) > limits.result:
+        return len(start) * limits.result // tokens
+    return limits.result
+
+
+def limits_in_use() -> Limits:
+    """Those of the agent whose turn it is. Outside any agent, the small ones."""
+    model = MODEL_IN_USE.get()
+    return SMALL if model is None else limits_of(model)
+
+
+def limits_of(model: Model) -> Limits:
+    """A function has no limits of its own, so it takes those of the model that it last called."""
+    if isinstance(limits := getattr(model, "limits", None), Limits):
+        return limits
+    with suppress(KeyError, TypeError):  # not every callable can be a key
+        return _wrapped[model]
+    return SMALL if source_of(model).kind in ("simulated", "scripted") else LARGE
+
+
+def note_wrapped(function: Model, model: Model) -> None:
+    """Note that an agent's model is a function that passes its request on to `model`."""
+    with suppress(TypeError):
+        _wrapped[function] = limits_of(model)

@@ -28,7 +28,8 @@ from agentlab.course.ladder_results import replay_ladder, summarise
 from agentlab.course.real_models import RECORDING_TIMEOUT
 from agentlab.models import connect, record
 from agentlab.models.recording import SHIPPED
-from agentlab.records import Context, Model, Reply, source_of
+from agentlab.records import Context, Limits, Model, Reply, source_of
+from agentlab.window import limits_of
 
 SETS = {  # the model, its rungs, the tasks to record, and those to report
     "shop": ("ollama:smollm2-1.7b", RUNGS, TASKS, REPORTED),
@@ -43,6 +44,10 @@ class WithoutWire:
 
     def __init__(self, model: Model) -> None:
         self.model, self.source = model, source_of(model)
+
+    @property
+    def limits(self) -> Limits:
+        return limits_of(self.model)
 
     def __call__(self, context: Context) -> Reply:
         return replace(self.model(context), raw=None)

@@ -25,6 +25,18 @@ class Stream:
 
 
 class Handler(BaseHTTPRequestHandler):
+    def do_GET(self):
+        self.server.asked.append(self.path)
+        page = self.server.pages.get(self.path)
+        page = page() if callable(page) else page
+        data = json.dumps(page).encode()
+        self.send_response(404 if page is None else 307 if isinstance(page, str) else 200)
+        self.send_header("Location", page if isinstance(page, str) else "")
+        self.send_header("Content-Type", "application/json")
+        self.send_header("Content-Length", str(len(data)))
+        self.end_headers()
+        self.wfile.write(data)
+
     def do_POST(self):
         server = self.server
         server.requests.append(json.loads(self.rfile.read(int(self.headers["Content-Length"]))))
@@ -74,6 +86,7 @@ class Server(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), Handler)
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.replies, self.requests, self.headers, self.paths = [], [], [], []
+        self.pages, self.asked = {}, []  # for GET: JSON, a function for it, or where to redirect
         self.delay, self.closing = 0, threading.Event()
         self.reply_headers, self.hung_up = {}, threading.Event()
 

@@ -1,4 +1,4 @@
-"""What the fixtures' `-ferry` and `-odd` recordings were made with. It must not change."""
+"""What the fixtures' recordings were made with. It must not change."""
 
 from agentlab import Agent, Reply, Scratchpad, ToolCall
 
@@ -50,3 +50,52 @@ def odd_tool(section):
 
     odd.__doc__ = f"Do it.\n\n{section}"
     return odd
+
+
+def page(number: int) -> str:
+    """Read a page."""
+    return f"Page {number}. " + "word " * 500
+
+
+PAGES = [*(Reply(calls=[ToolCall("page", f'{{"number": {n}}}')]) for n in range(8)), "Read."]
+
+
+def read_pages(model):
+    return Agent(model=model, tools=[page]).run("Read eight pages.")
+
+
+def kinds_of_tool():
+    """Tools that version 1 showed in another way, each with the arguments of its calls."""
+    import numpy
+    import pandas
+
+    def values():
+        """Give NumPy's values."""
+        return [numpy.int64(1), numpy.bool_(True), numpy.float32(0.1)]
+
+    def table():
+        """Give a long table."""
+        return pandas.DataFrame({"a": range(100)})
+
+    def no_time():
+        """Give a missing time."""
+        return pandas.NaT
+
+    def defaults(x: float = numpy.float64(3), y: frozenset[int] = frozenset([8, 1])):
+        """Take odd defaults.
+
+        Args:
+            x : Not understood.
+        """
+
+    def collect(seen: list = [], note: str = None):  # noqa: B006, RUF013
+        """Add to a default.
+
+        :param note: Any.
+        """
+        seen.append(1)
+        return seen
+
+    calls = [ToolCall(each.__name__) for each in (values, table, no_time, defaults, collect)]
+    calls += [ToolCall("collect"), ToolCall("collect", '{"note": null}')]
+    return [values, table, no_time, defaults, collect], calls

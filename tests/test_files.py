@@ -8,7 +8,7 @@ from pathlib import Path
 import filelock
 import pytest
 
-from agentlab import Agent, LongTermMemory, Observation, Run, connect
+from agentlab import Agent, LongTermMemory, ModelError, Observation, Run, connect
 from agentlab.keys import keep_secret, without_keys
 from agentlab.models import ScriptedModel, record
 from helpers import call, calling, scripted
@@ -108,7 +108,9 @@ def test_a_key_from_your_own_part_or_the_environment_is_hidden_and_a_placeholder
 def test_a_miss_does_not_quote_half_of_a_key():
     keep_secret(key := "sk-Long" + "9" * 200)
     Agent(model=record(ScriptedModel("Hi."), "hi.json")).run("Use this")
-    assert "sk-Long" not in Agent(model=connect("replay:hi.json")).run(f"Use {key}").stop.detail
+    with pytest.raises(ModelError) as miss:
+        Agent(model=connect("replay:hi.json")).run(f"Use {key}")
+    assert "sk-Long" not in str(miss.value)
 
 
 @posix

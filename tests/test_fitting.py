@@ -15,7 +15,7 @@ def test_context_limit_sets_the_window_and_the_transcript_names_it():
     assert max(step.context.tokens for step in small.steps) <= 300
     assert len(large.steps[-1].context.messages) == 799 and "Note" not in str(large)
     first = next(n for n, s in enumerate(small.steps, 1) if len(s.context.messages) < 2 * n - 1)
-    most = 39 - len(small.steps[-1].context.messages)
+    most = 39 - sum(message.role != "feedback" for message in small.steps[-1].context.messages)
     small.save("run.json")
     assert str(Run.load("run.json")).splitlines()[-2] == (
         f"Note:    From step {first}, up to {most} messages were left out to fit 300 tokens. "

@@ -90,14 +90,14 @@ def test_a_file_with_one_value_changed_works_or_is_refused_by_name(sample, data,
             assert repr(debug(opened) if kind == "run" else opened)
 
 
-@pytest.mark.parametrize("version", [1, 2])
+@pytest.mark.parametrize("version", [1, 2, 3])
 def test_a_recording_of_each_version_replays_and_can_be_added_to(version):
     shutil.copy(FIXTURES / f"recording-v{version}-ferry.json", path := Path("ferry.json"))
     written, answers = path.read_bytes(), ["Hello.", "Hello.", "At 14:05."]
     assert [run.answer for run in converse(connect("replay:ferry.json"))] == answers
     assert path.read_bytes() == written
     Agent(model=record(ScriptedModel("New."), path)).run("More")
-    assert json.loads(path.read_bytes())["version"] == 2
+    assert json.loads(path.read_bytes())["version"] == 3
     assert [run.answer for run in converse(connect("replay:ferry.json"))] == answers
     assert Agent(model=connect("replay:ferry.json")).run("More").answer == "New."
 
@@ -151,6 +151,8 @@ def test_recording_carries_on_after_half_a_line():
     converse(record(ScriptedModel(*REPLIES), path := Path("cut.json")))
     whole = path.read_bytes()
     path.write_bytes(whole[:-30])
+    assert len(connect("replay:cut.json").exchanges) == len(REPLIES) - 2
+    assert path.read_bytes() == whole[:-30]
     converse(record(ScriptedModel("At 14:05."), path))
     assert path.read_bytes() == whole
 

@@ -3,7 +3,7 @@ from hypothesis import strategies as st
 
 from agentlab import Memory, Message, ShortTermMemory, ToolCall
 from agentlab.assembler import assemble
-from agentlab.window import window
+from agentlab.window import LEFT_OUT, window
 from helpers import add, assert_paired
 
 # A conversation is tasks, a task is steps, and a step is its number of calls.
@@ -27,12 +27,15 @@ def test_the_window_keeps_its_promises(shape, limit):
     blocks = list(conversation(shape))
     messages = [message for block in blocks for message in block]
     must_stay = blocks[-1 - len(shape[-1])] + (blocks[-1] if shape[-1] else [])
-    kept = window(messages, limit)
+    shown = window(messages, limit)
+    kept = [message for message in shown if message is not LEFT_OUT]
+    this_task = [message for block in blocks[-1 - len(shape[-1]) :] for message in block]
+    assert (LEFT_OUT in shown) == any(message not in kept for message in this_task)
     assert kept[0].role == "user"
     assert_paired(kept)
     assert all(message in kept for message in must_stay)
     assert kept == [message for message in messages if message in kept]
-    assert sum(m.tokens for m in kept) <= limit or kept == must_stay
+    assert sum(m.tokens for m in shown) <= limit or kept == must_stay
     assert kept == messages or sum(m.tokens for m in messages) > limit
 
 

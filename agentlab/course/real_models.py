@@ -6,8 +6,9 @@ from pathlib import Path
 
 from agentlab.models import connect, record
 from agentlab.models.relay import Relay
-from agentlab.records import Context, Model, ModelError, Reply, source_of
+from agentlab.records import Context, Limits, Model, ModelError, ReplayMiss, Reply, source_of
 from agentlab.transcript import printable
+from agentlab.window import limits_of
 
 LARGE = "a large model"
 RECORDING_TIMEOUT = 600  # seconds: recording is unattended, and often shares the machine
@@ -15,7 +16,10 @@ RECORDING_TIMEOUT = 600  # seconds: recording is unattended, and often shares th
 
 def try_real_model(recording: str, experiment: Callable[[Model], object]) -> None:
     """Run an experiment on a real model's recorded replies. Then on your model, if you have one."""
-    _show(experiment(real_model(recording, recorded_only=True)))
+    try:
+        _show(experiment(real_model(recording, recorded_only=True)))
+    except ReplayMiss as miss:  # the learner changed the experiment, which their own model can take
+        print(printable(str(miss)))
     try:
         if (source := source_of(model := connect())).kind != "live":
             return
@@ -69,11 +73,24 @@ class _Failed(BaseException):
     """Not an Exception, so that it gets past the loop and the experiment's own `except`."""
 
 
-class _GivesUp:
-    """Ends an experiment at the first failure, so that a dead server is waited for only once."""
+class _Wrapper:
+    """Passes for the model inside it."""
 
     def __init__(self, model: Model) -> None:
-        self.model, self.source, self.in_experiment = model, source_of(model), True
+        self.model, self.source = model, source_of(model)
+
+    @property
+    def limits(self) -> Limits:
+        return limits_of(self.model)
+
+    def __repr__(self) -> str:
+        return repr(self.model)
+
+
+class _GivesUp(_Wrapper):
+    """Ends an experiment at the first failure, so that a dead server is waited for only once."""
+
+    in_experiment = True
 
     def __call__(self, context: Context) -> Reply:
         try:
@@ -89,21 +106,12 @@ class _GivesUp:
     def __exit__(self, *problem: object) -> None:
         self.in_experiment = False  # a debugger that it showed may still call the model
 
-    def __repr__(self) -> str:
-        return repr(self.model)
 
-
-class _MustReply:
+class _MustReply(_Wrapper):
     """A model's failure only ends a run. In the build, it must not pass for the lesson's result."""
-
-    def __init__(self, model: Model) -> None:
-        self.model, self.source = model, source_of(model)
 
     def __call__(self, context: Context) -> Reply:
         try:
             return self.model(context)
         except ModelError as error:
             raise AssertionError(f"{error} See scripts/record.py.") from None
-
-    def __repr__(self) -> str:
-        return repr(self.model)

@@ -8,11 +8,11 @@ from dataclasses import dataclass, replace
 from operator import is_
 from pathlib import Path
 
-from agentlab.files.disk import MAX_FILE_BYTES, locked, write_file
+from agentlab.files.disk import MAX_FILE_BYTES, decode, locked, read_json_file, write_file
 from agentlab.files.packing import Pool, Ranges, extend, limit_references, pick, pick_one
 from agentlab.files.storage import MAX_FILE_DEPTH, Format, Json, dump, restore, stored_bytes
 from agentlab.json_text import read_json
-from agentlab.records import Context, Message, Reply, Source
+from agentlab.records import Context, Limits, Message, Reply, Source
 
 SHARED = ("instructions", "notes", "tools", "output_schema")
 OPENING, CLOSING = b', "exchanges": [', b"\n]}\n"
@@ -23,6 +23,7 @@ class Exchange:
     context: Json  # positions in the file's `shared` values, and ranges of its messages
     reply: Reply
     date: str
+    limits: Limits | None = None  # from this reply on, if they were not the file's own
 
 
 class Pieces:
@@ -99,10 +100,16 @@ def _from_version_1(stored: Json) -> Json:
             shown[name] = pick_one(stored["shared"], shown[name])
         context = pieces.pack(restore(Context, shown))
         exchanges.append(exchange | {"context": context, "new": pieces.take_new()})
-    return {"model": stored["model"], "exchanges": exchanges}
+    return {"model": stored["model"], "exchanges": exchanges, "limits": {"version_1": True}}
 
 
-FORMAT = Format("recording", [_from_version_1])
+def _from_version_2(stored: Json) -> Json:
+    """Until version 3, every model had the same limits, and was not told of steps left out."""
+    limits = {"tokens": 3000, "result": 2000, "says_left_out": False}
+    return stored | {"limits": limits | stored.get("limits", {})}
+
+
+FORMAT = Format("recording", [_from_version_1, _from_version_2])
 
 
 class RecordingFile:
@@ -112,6 +119,7 @@ class RecordingFile:
         """With a `model`, it is opened to be added to, and need not exist yet."""
         self.path, self._adding = path, model is not None
         self.model = model or Source("recorded")
+        self.limits: Limits | None = None  # those of the first request
         self.pieces = Pieces()
         self.exchanges: list[Exchange] = []
         self._lines: list[bytes] = []
@@ -122,19 +130,25 @@ class RecordingFile:
             with locked(path):
                 self._read()
 
-    def add(self, context: Context, reply: Reply, date: str) -> Exchange:
+    def add(
+        self, context: Context, reply: Reply, date: str, before: Limits, after: Limits
+    ) -> Exchange:
+        """The limits can change with a reply: a local server knows its own once it has loaded."""
         with locked(self.path), self._forgetting_on_failure():
             # Another kernel may have added to it, or it may be in an older version.
             is_as_left = self._stamp is not None and self._stamp == self._stamp_now()
             if not is_as_left:
                 self._read()
-            exchange = Exchange(self.pieces.pack(context), reply, date)
+            self.limits = self.limits or before
+            changed = None if after == self.limits else after
+            exchange = Exchange(self.pieces.pack(context), reply, date, changed)
             line = stored_bytes(dump(exchange) | {"new": self.pieces.take_new()})
             self._check(line)
             if is_as_left:
                 self._append(line)
             else:
-                header = stored_bytes(FORMAT.header | {"model": dump(self.model)})[:-1]
+                about = {"model": dump(self.model), "limits": dump(self.limits)}
+                header = stored_bytes(FORMAT.header | about)[:-1]
                 lines = b",\n".join([*self._lines, line])
                 write_file(self.path, header + OPENING + b"\n" + lines + CLOSING)
             self.exchanges.append(exchange)
@@ -159,10 +173,18 @@ class RecordingFile:
             raise ValueError(f"{self.path} was not added to, because {problem}") from None
 
     def _append(self, line: bytes) -> None:
+        end = self.path.stat().st_size - len(CLOSING)
+        try:
+            self._write_from(end, b",\n" + line + CLOSING)
+        except BaseException:
+            self._write_from(end, CLOSING)  # as it was, which needs no room on a full disk
+            raise
+
+    def _write_from(self, position: int, data: bytes) -> None:
         with self.path.open("r+b") as file:
-            file.seek(-len(CLOSING), os.SEEK_END)
-            file.write(b",\n" + line + CLOSING)
-            file.flush()
+            file.seek(position)
+            file.write(data)
+            file.truncate()
             os.fsync(file.fileno())
 
     def _stamp_now(self) -> tuple[int, ...] | None:
@@ -174,10 +196,8 @@ class RecordingFile:
     def _read(self) -> None:
         pieces, exchanges, lines = Pieces(), [], []
         if not self._adding or self.path.exists():
-            if self._adding:
-                self._close_if_cut_short()
-            with FORMAT.opened(self.path) as stored:
-                model = restore(Source, stored["model"])
+            with FORMAT.opened(self.path, _read_whole_lines) as stored:
+                model, limits = restore(Source, stored["model"]), restore(Limits, stored["limits"])
                 limit_references(each["context"]["messages"] for each in stored["exchanges"])
                 for each in stored["exchanges"]:
                     pieces.add(each["new"])
@@ -188,14 +208,15 @@ class RecordingFile:
                 raise ValueError(
                     f"{self.path} holds {model}, not {self.model}. Choose another file name."
                 )
-            self.model = model
+            self.model, self.limits = model, limits
         self.pieces, self.exchanges, self._lines = pieces, exchanges, lines
 
-    def _close_if_cut_short(self) -> None:
-        """A full disk or a power cut can leave half a line. Only that exchange is lost."""
-        if self.path.stat().st_size > MAX_FILE_BYTES:
-            return
-        data = self.path.read_bytes()
+
+def _read_whole_lines(path: Path, max_depth: int) -> object:
+    """A power cut can leave half a line at the end. Only that exchange is lost."""
+    if path.stat().st_size <= MAX_FILE_BYTES:
+        data = path.read_bytes()
         is_ours = data.partition(b"\n")[0].endswith(OPENING)
         if is_ours and not data.rstrip().endswith(CLOSING.rstrip()) and b",\n" in data:
-            write_file(self.path, data.rpartition(b",\n")[0] + CLOSING)
+            return read_json(decode(data.rpartition(b",\n")[0] + CLOSING), max_depth)
+    return read_json_file(path, max_depth)

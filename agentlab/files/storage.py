@@ -60,10 +60,12 @@ class Format:
         return {"format": f"agentlab-{self.kind}", "version": self.version}
 
     @contextmanager
-    def opened(self, path: Path) -> Iterator[Json]:
+    def opened(
+        self, path: Path, read: Callable[[Path, int], Any] = read_json_file
+    ) -> Iterator[Json]:
         """Give the file's JSON in today's version. If it or the `with` block fails, say why."""
         try:
-            stored = read_json_file(path, MAX_FILE_DEPTH)
+            stored = read(path, MAX_FILE_DEPTH)
         except ValueError as error:
             raise ValueError(f"{path} cannot be opened: {error}. Get a fresh copy.") from None
         if not isinstance(stored, dict) or stored.get("format") != self.header["format"]:

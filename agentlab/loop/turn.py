@@ -24,9 +24,21 @@ from agentlab.loop.children import (
     over_budget_with,
 )
 from agentlab.memory import COPIES_IN_USE
-from agentlab.records import Budget, Context, Model, Observation, Part, Reply, Stop, ToolCall
+from agentlab.records import (
+    Budget,
+    Context,
+    MissInTool,
+    Model,
+    Observation,
+    Part,
+    ReplayMiss,
+    Reply,
+    Stop,
+    ToolCall,
+)
 from agentlab.run import Run
 from agentlab.tools.calling import CALLER, INSIDE, WAITER, Running
+from agentlab.window import MODEL_IN_USE, note_wrapped
 
 Instance = TypeVar("Instance", bound=Model)
 
@@ -57,6 +69,8 @@ class Turn:
         self._tokens: list[Token[Any]] = [CURRENT_TURN.set(self)]
         if self.part == "execute":
             self._tokens.append(WAITER.set(self))
+        if self.part in ("assemble", "execute"):
+            self._tokens.append(MODEL_IN_USE.set(self.run.agent.model))
         if (memory := self.run.agent.memory).scratchpad.original is not memory.scratchpad:
             self._tokens.append(COPIES_IN_USE.set((memory, *COPIES_IN_USE.get())))
         self.began = perf_counter()
@@ -190,11 +204,21 @@ def call_and_note(model: Model, context: Context, call: Model | None = None) -> 
     token = CURRENT_TURN.set(None)
     try:
         reply = call_model(call or model, context)
+    except ReplayMiss as miss:
+        raise miss_to_raise(miss, turn) from None
     finally:
         CURRENT_TURN.reset(token)
     if not (turn.part == "model" and model is turn.run.agent.model):  # that is the step itself
         turn.started.append(ModelCall(model, context, reply))
+        if turn.part == "model":
+            note_wrapped(turn.run.agent.model, model)
     return reply
+
+
+def miss_to_raise(miss: BaseException, inside: Turn | None = None) -> BaseException:
+    """A replay's miss, in the form that gets past an executor if there is one above."""
+    turn = inside or CURRENT_TURN.get()
+    return (MissInTool if turn and turn.part == "execute" else ReplayMiss)(str(miss))
 
 
 def noticed(call: Callable[[Instance, Context], Reply]) -> Callable[[Instance, Context], Reply]:

@@ -3,8 +3,9 @@
 from collections.abc import Callable
 
 from agentlab.keys import without_keys
-from agentlab.records import Context, Model, Reply, source_of
+from agentlab.records import Context, Limits, Model, Reply, source_of
 from agentlab.tools.calling import CALLER
+from agentlab.window import limits_of
 
 OnText = Callable[[str], object]
 
@@ -48,6 +49,10 @@ class InOnePiece:
 
     def __init__(self, model: Model, on_text: OnText) -> None:
         self.model, self.on_text, self.source = model, on_text, source_of(model)
+
+    @property
+    def limits(self) -> Limits:
+        return limits_of(self.model)
 
     def __call__(self, context: Context) -> Reply:
         reply = self.model(context)

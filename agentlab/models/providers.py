@@ -12,6 +12,7 @@ class Provider:
     key_setting: str = ""  # a key that goes to this provider and to no other
     how_to_start: str = "Check your connection."
     more_room: str = ""  # for a server that cuts a long context in silence: how to stop that
+    tells_length: tuple[str, ...] = ()  # the ways to ask its context length, in order
     options: dict[str, Any] = field(default_factory=dict)  # sent with every request
 
 
@@ -25,6 +26,7 @@ PROVIDERS = {
         how_to_start="Open the Ollama app, or run `ollama serve`.",
         more_room="To give Ollama more room, raise the context length in its settings, or start "
         "it with OLLAMA_CONTEXT_LENGTH=16384.",
+        tells_length=("ollama",),
         options={"temperature": 0},
     ),
     "lmstudio": Provider(
@@ -33,6 +35,7 @@ PROVIDERS = {
         "qwen/qwen3-4b-2507",
         how_to_start="In LM Studio, open the Developer tab and start the server.",
         more_room="To give it more room, load the model in LM Studio with a larger Context Length.",
+        tells_length=("lmstudio",),
         options={"temperature": 0},
     ),
     "chat": Provider(
@@ -40,9 +43,14 @@ PROVIDERS = {
         "http://localhost:8080/v1",
         "MODEL",
         how_to_start="Start the server, or correct the address.",
+        tells_length=("llama.cpp", "openrouter"),
     ),
     "openai": Provider("responses", "https://api.openai.com/v1", "gpt-6-luna", "OPENAI_API_KEY"),
     "anthropic": Provider(
-        "messages", "https://api.anthropic.com", "claude-sonnet-5", "ANTHROPIC_API_KEY"
+        "messages",
+        "https://api.anthropic.com",
+        "claude-sonnet-5",
+        "ANTHROPIC_API_KEY",
+        tells_length=("anthropic",),
     ),
 }

@@ -4,15 +4,27 @@ import datetime
 import hashlib
 import json
 import re
+from collections.abc import Iterable
 from dataclasses import replace
 from functools import lru_cache
-from itertools import zip_longest
+from itertools import takewhile
+from operator import eq
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 from agentlab.keys import without_keys
 from agentlab.loop.turn import noticed
-from agentlab.records import Context, Model, ModelError, Reply, Source, source_of
+from agentlab.records import (
+    Context,
+    Limits,
+    Model,
+    ModelError,
+    ReplayMiss,
+    Reply,
+    Source,
+    source_of,
+)
+from agentlab.window import limits_of
 
 if TYPE_CHECKING:
     from agentlab.files.recordingfile import Exchange
@@ -33,6 +45,12 @@ class Recording:
             for exchange in self._file.exchanges
         }
         self._dates = {exchange.date for exchange in self._file.exchanges}
+        self._limits = self._file.limits
+
+    @property
+    def limits(self) -> Limits:
+        """Those that held at this point of the recording, whatever today's are."""
+        return self._limits or limits_of(cast(Model, self._model))  # a new file has a model
 
     @property
     def source(self) -> Source:
@@ -47,20 +65,22 @@ class Recording:
     def __call__(self, context: Context) -> Reply:
         if (key := _key(context)) not in self.exchanges:
             if self._model is None:
-                raise ModelError(self._explain_miss(context))
+                raise ReplayMiss(self._explain_miss(context))
+            before, reply = self.limits, self._model(context)
             # Written at once, so that an interrupted recording can carry on.
-            self.exchanges[key] = self._file.add(context, self._model(context), _today())
-            self._dates.add(self.exchanges[key].date)
+            added = self._file.add(context, reply, _today(), before, limits_of(self._model))
+            self.exchanges[key] = added
+            self._dates.add(added.date)
+        self._limits = self.exchanges[key].limits or self._file.limits
         return self.exchanges[key].reply
 
     def _explain_miss(self, context: Context) -> str:
+        recorded = (self._file.pieces.unpack(each.context) for each in self._file.exchanges)
         now = _lines(context)
-        recorded = (_lines(self._file.pieces.unpack(e.context)) for e in self._file.exchanges)
-        nearest = min(recorded, key=lambda lines: _distance(lines, now), default={})
-        where = next(name for name in now | nearest if now.get(name) != nearest.get(name))
+        nearest = min(map(_lines, recorded), key=lambda lines: _distance(lines, now), default={})
+        where = _differences(nearest, now)[0]
         mine, theirs = now.get(where, "nothing"), nearest.get(where, "nothing")
-        first_change = next((i for i, (a, b) in enumerate(zip_longest(mine, theirs)) if a != b), 0)
-        start = max(0, first_change - 40)
+        start = max(0, _same_start(mine, theirs) - 40)
         mine, theirs = (f"{'...' if start else ''}{text[start:][:140]}" for text in (mine, theirs))
         return (
             f"The recording {self.path.stem} has no reply to this request. The nearest differs in "
@@ -138,5 +158,22 @@ def _key(context: Context) -> bytes:
     return hashlib.sha256(without_keys("\0".join(lines)).encode(errors="surrogatepass")).digest()
 
 
-def _distance(first: dict[str, str], second: dict[str, str]) -> int:
-    return len(first.items() ^ second.items())
+def _differences(recorded: dict[str, str], now: dict[str, str]) -> list[str]:
+    return [name for name in now | recorded if now.get(name) != recorded.get(name)]
+
+
+def _distance(recorded: dict[str, str], now: dict[str, str]) -> tuple[int, ...]:
+    """The nearest request agrees for longest. An earlier step of the same run only stops short."""
+    differences = _differences(recorded, now)
+    settings = sum(not name.startswith("message ") for name in differences)
+    messages = [name for name in now if name.startswith("message ")]
+    agreed = _same_start(map(now.get, messages), map(recorded.get, messages))
+    first = differences[0]
+    is_in_both = first in recorded and first in now
+    shared = len(set(recorded.values()) & set(now.values()))
+    alike = _same_start(recorded.get(first, ""), now.get(first, ""))
+    return settings - agreed, settings, not is_in_both, -shared, -alike
+
+
+def _same_start(first: Iterable[object], second: Iterable[object]) -> int:
+    return sum(takewhile(bool, map(eq, first, second)))

@@ -4,12 +4,14 @@ import copy
 
 from agentlab.loop.turn import noticed
 from agentlab.records import Context, ModelError, Reply, Source
+from agentlab.window import SMALL
 
 
 class ScriptedModel:
     """Gives the replies in order, whatever it is shown. A string stands for Reply(text=...)."""
 
     source = Source("scripted")
+    limits = SMALL
 
     def __init__(self, *replies: Reply | str) -> None:
         self.replies = [Reply(reply) if isinstance(reply, str) else reply for reply in replies]

@@ -9,7 +9,7 @@ from types import MethodType
 from typing import TYPE_CHECKING, Any, overload
 
 from agentlab.json_text import json_text
-from agentlab.records import Schema
+from agentlab.records import MissInTool, ReplayMiss, Schema
 from agentlab.tools.calling import (
     CALLER,
     UNFINISHED,
@@ -132,6 +132,12 @@ class Tool:
 
     def run(self, arguments: dict[str, Any]) -> Any:
         """Call the function with validated arguments, minding its timeout and `async`."""
+        try:
+            return self._run(arguments)
+        except ReplayMiss as miss:  # from a thread of the tool's own, where no turn is known
+            raise MissInTool(str(miss)) from None
+
+    def _run(self, arguments: dict[str, Any]) -> Any:
         is_sent_to_caller = CALLER.get() and not hasattr(self.function, "runs_an_agent")
         if self.timeout is not None or is_sent_to_caller:
             return self._apart(lambda: self.function(**arguments), arguments)

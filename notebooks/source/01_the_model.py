@@ -169,7 +169,7 @@ print(Agent(model=model).run(long_story))
 #
 # To keep clear of this model's 4,096, the assembler aims for at most 3,000 tokens. That is the
 # "context limit" in the debugger's chart. It leaves out old messages to get there, but it never
-# cuts a request. Lesson 07 shows how, and how to raise the limit for a larger model.
+# cuts a request. Lesson 07 shows how, and a larger model gets a larger limit.
 #
 # ## A tool call is only text
 #

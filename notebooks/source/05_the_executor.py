@@ -142,8 +142,8 @@ check("05-shorten", shorten)
 # ### Making the observation
 #
 # The package's `observe` makes the observation. It takes a result of any type, and a **status**.
-# Any status but `"ok"` counts as `.failed`. It shortens the text to 2,000 characters, unless you
-# give it another `limit=`.
+# Any status but `"ok"` counts as `.failed`. It shortens the text to suit the model, unless you
+# give it a `limit=`. For the simulated model, that is 2,000 characters.
 
 # %%
 from agentlab.executor import observe

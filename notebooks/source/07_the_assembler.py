@@ -100,20 +100,28 @@ agent = Agent(model=connect("simulated"), tools=[get_order_status], assemble=saf
 #
 # One message can be three words or three pages, so the real limit is in tokens. We supply
 # `window(messages, room)`. It is your `trim`, but it measures tokens, and it can also drop the
-# older steps of one very long task.
+# older steps of one very long task. It then adds a message in their place, to tell the model.
 #
 # Messages are not all that takes up room. The instructions, the tools and the notes do too.
 # (`memory.notes()` gives those as lines of text.) A context can tell you its size:
 
 # %%
-from agentlab.window import window
+from agentlab.window import default_limit, window
 
-Context("You are ShopHelp.", notes=["name: Asha"], tools=[get_order_status.schema]).tokens
+context = Context("You are ShopHelp.", notes=["name: Asha"], tools=[get_order_status.schema])
+context.tokens
+
+# %% [markdown]
+# The right limit depends on the model. Inside an agent, `default_limit(context)` gives one that
+# suits that agent's model. Here, outside any agent, it gives the simulated model's:
+
+# %%
+default_limit(context)
 
 # %% [markdown]
 # ### Exercise 2: write the assembler
 #
-# Write about four lines. The stored messages are in `memory.short_term.messages`. A `Context`
+# Write about seven lines. The stored messages are in `memory.short_term.messages`. A `Context`
 # cannot be changed once it is made, but `replace(context, messages=...)` gives a copy with other
 # messages. ([More in the primer.](python_primer.ipynb#Dataclasses))
 
@@ -121,10 +129,13 @@ Context("You are ShopHelp.", notes=["name: Asha"], tools=[get_order_status.schem
 from dataclasses import replace
 
 
-def assemble(instructions: str, tools: dict, memory: Memory, token_limit: int = 3000) -> Context:
+def assemble(
+    instructions: str, tools: dict, memory: Memory, token_limit: int | None = None
+) -> Context:
     """Return a Context with the instructions, the notes, every tool's schema, and messages.
 
     The messages get whatever room the other three leave within `token_limit`.
+    If that is None, use `default_limit(context)`.
     Also give the Context token_limit=token_limit, so that the debugger can draw the line.
     """
     ### BEGIN SOLUTION
@@ -137,7 +148,8 @@ check("07-assemble", assemble)
 
 # %% [markdown] tags=["hints"]
 # 1. First make a context with everything but the messages.
-# 2. The room that is left is `token_limit - context.tokens`.
+# 2. If `token_limit is None`, set it to `default_limit(context)`. The room that is left is
+#    `token_limit - context.tokens`.
 # 3. The messages to show are `window(memory.short_term.messages, room)`.
 
 # %% [markdown]
@@ -205,7 +217,7 @@ check("07-window", smallest_window)
 #
 # ## A window that is too small
 #
-# The package's assembler aims for 3,000 tokens, so that it fits the smallest local models. That is
+# A large model gets 32,000 tokens or more, but the smallest local models get about 3,000. That is
 # about four pages, and real work soon outgrows it. A model that loses a result has to fetch it
 # again, which pushes out another. So a small window can cost *more*.
 #
@@ -229,23 +241,23 @@ def thorough(context: Context) -> Reply:
 
 
 # %% [markdown] tags=["quiz"]
-# **Predict.** Each report is about 430 tokens. With the usual limit, how many steps will it take?
+# **Predict.** Each report is about 430 tokens. With a limit of 3,000, how many steps will it take?
 #
 # - [ ] Nine: eight reports and an answer :: For that, all eight must fit in the context at once.
 # - [ ] A few more than nine :: Each report that it reads again pushes out another.
 # - [x] It never finishes :: Only six fit, so there is always one that it cannot see.
 
 # %%
-for limit in [None, 8000]:
+for limit in [3000, 8000]:
     agent = Agent(model=thorough, tools=[read_report], max_steps=30, context_limit=limit)
     run = agent.run("Compare the first eight months.")
     print(f"context_limit={limit}: {len(run.steps)} steps, {run.usage.total_tokens:,} tokens")
     print("\n".join(str(run).splitlines()[-2:]), end="\n\n")
 
 # %% [markdown]
-# The line `Note` is part of `print(run)`. Look for it whenever an agent goes in circles. Set
-# `context_limit` to what your model can read, less some room for its reply: large models take
-# 100,000 tokens or more. It is a setting of the package's assembler. Yours has `token_limit`.
+# The line `Note` is part of `print(run)`. Look for it whenever an agent goes in circles. By
+# default, the limit is what the model's server says it can read, less some room for the reply.
+# `context_limit` changes it. That is a setting of the package's assembler. Yours has `token_limit`.
 #
 # ## Break it on purpose
 #

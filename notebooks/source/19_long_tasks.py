@@ -75,7 +75,8 @@ debug(run)
 
 # %% [markdown]
 # The last scan says that the locker opens with the code of the van that left Fernbrook, near the
-# start. The agent read that code, and all four claims, and then lost them.
+# start. The agent read that code, and all four claims, and then lost them. The window told it that
+# steps were left out. A real model might then say that its list is short, but the facts are gone.
 #
 # A window drops what is *old*, and old is not the same as
 # *unimportant*. We need a better way to choose, so the part to change is **the assembler**.

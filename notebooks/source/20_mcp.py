@@ -374,7 +374,7 @@ with mcp_tools(SHOP_SERVER) as tools:
         print(f"{len(offered)} tools: about {tokens:,} tokens a step")
 
 # %% [markdown]
-# The default `context_limit` is 3,000 tokens, and the schemas count towards it. With all 40, there
+# A small model's limit is 3,000 tokens, and the schemas count towards it. With all 40, there
 # is no room left for earlier messages. That is why the agents here have a higher limit.
 #
 # Tokens are not the only cost. Among the 32 tools that we do not need are `customers_delete`, and

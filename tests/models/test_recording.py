@@ -70,21 +70,21 @@ def test_a_recording_of_a_fake_is_labelled_as_one():
     ],
 )
 def test_a_miss_says_what_differs(recorded, change, difference):
-    run = ask(connect(f"replay:{recorded}"), **change)
-    assert run.stop.reason == "model_error" and difference in run.stop.detail
+    with pytest.raises(ModelError, match=re.escape(difference)):
+        ask(connect(f"replay:{recorded}"), **change)
 
 
 def test_a_miss_shows_a_difference_at_the_end_of_a_long_text(server):
     start = "Be kind. " * 50
     server.serve(body("chat", "13"))
     ask(record(model_for("chat", server), "long.json"), instructions=start + "Be brief.")
-    detail = ask(connect("replay:long.json"), instructions=start + "Be long.").stop.detail
-    assert re.search(r"it has \.\.\..*Be brief.* where you have \.\.\..*Be long", detail)
+    with pytest.raises(ModelError, match=r"it has \.\.\..*Be brief.* you have \.\.\..*Be long"):
+        ask(connect("replay:long.json"), instructions=start + "Be long.")
 
 
 @pytest.mark.parametrize(
     ("old", "new", "advice"),
-    [('"version": 2', '"version": 3', "Update"), ('"shared"', '"x"', "damaged"), ("{", "", "line")],
+    [('"version": 3', '"version": 4', "Update"), ('"shared"', '"x"', "damaged"), ("{", "", "line")],
 )
 def test_a_bad_recording_is_refused(recorded, old, new, advice):
     recorded.write_text(recorded.read_text("utf-8").replace(old, new))

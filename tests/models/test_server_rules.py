@@ -171,6 +171,7 @@ def test_a_shape_that_holds_itself_keeps_its_definition():
 )
 def test_a_prompt_that_the_server_cut(provider, text, read, advice, server, recwarn):
     server.serve(body("chat", "ok") | {"usage": {"prompt_tokens": read, "completion_tokens": 1}})
-    assert Agent(model=connect(f"{provider}:tiny", base_url=server.url)).run(text).answer == "ok"
+    model = connect(f"{provider}:tiny", base_url=server.url)  # which does not say what it keeps
+    assert Agent(model=model, context_limit=50_000).run(text).answer == "ok"
     warned = [str(each.message) for each in recwarn if each.category is UserWarning]
     assert [advice in message for message in warned] == ([True] if advice else [])

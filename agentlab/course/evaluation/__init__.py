@@ -7,7 +7,7 @@ import sys
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from difflib import get_close_matches
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 from tqdm import tqdm  # type: ignore[import-untyped]
 
@@ -17,7 +17,7 @@ from agentlab.course.evaluation.scores import scoreboard
 from agentlab.course.evaluation.sheets import Sheet, read_tasks
 from agentlab.course.shop import Shop
 from agentlab.loop.safeguards import PartError
-from agentlab.records import Stop
+from agentlab.records import ReplayMiss, Stop
 from agentlab.run import Run
 from agentlab.tools import tool_table
 from agentlab.transcript import clip, printable
@@ -108,6 +108,8 @@ def attempt(agent: Agent, task: Task, world: Any) -> tuple[Run, list[str]]:
     for request in (*task.earlier, task.request):
         try:
             run = agent.run(request)
+        except ReplayMiss as miss:  # not clipped, since what differs comes late in the message
+            return cast(Run, agent.last_run), [f"model_error: {miss}"]
         except PartError as error:
             broken = Run(request, agent.max_steps, stop=Stop("interrupted", str(error)))
             return agent.last_run or broken, [clip(str(error))]

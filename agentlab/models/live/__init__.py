@@ -14,6 +14,7 @@ from agentlab.loop.turn import noticed
 from agentlab.models.find_keys import in_address
 from agentlab.models.live import chat_rules, error_messages, wire
 from agentlab.models.live.connection import Connection, asked_wait, load_sdk
+from agentlab.models.live.context_length import ContextLength
 from agentlab.models.live.cut_prompt import warn_if_cut
 from agentlab.models.live.options import merged
 from agentlab.models.live.setup import Setup
@@ -21,7 +22,7 @@ from agentlab.models.live.waiting import Show, wait_for
 from agentlab.models.live.wire import Json
 from agentlab.models.on_text import OnText, Pieces
 from agentlab.models.providers import PROVIDERS
-from agentlab.records import Context, ModelError, Reply, Source
+from agentlab.records import Context, Limits, ModelError, Reply, Source
 
 
 def wire_format(source: Source) -> Any:
@@ -58,6 +59,11 @@ class LiveModel:
         self.source = Source(
             "live", setup.name, setup.provider, setup.address.server, options=shown
         )
+        self._length = ContextLength(setup)  # shared with the debugger's copy of this model
+
+    @property
+    def limits(self) -> Limits:
+        return self._length.limits
 
     @property
     def timeout(self) -> float:
@@ -69,12 +75,14 @@ class LiveModel:
 
     @noticed
     def __call__(self, context: Context) -> Reply:
+        self._length.refuse_too_long(context, self.on_wait)
         keys = [self._setup.api_key, *in_address(self._setup.address.written)]
         pieces = None if self.on_text is None else Pieces(self.on_text, keys)
         request = _request(context, self.source, self._options, streamed=pieces is not None)
         reply = self._read_reply(self._exchange(request, pieces), context)
         if pieces:
             pieces.finish(reply.text)
+        self._length.note_loaded()
         warn_if_cut(context, reply.usage, self.source)
         return reply
 

@@ -9,6 +9,7 @@ from agentlab.loop.turn import noticed
 from agentlab.models.simulated.unclear_requests import may_call, only_looks, unused_words
 from agentlab.models.simulated.word_matching import ID, find_ids, guess_arguments, keywords
 from agentlab.records import Context, Message, ModelError, Reply, Schema, Source, ToolCall
+from agentlab.window import SMALL
 
 ONLY_RULES = 'I am only rules. For a model that understands, use connect("relay").'
 UNSURE = f"I am not sure what you want, so I have done nothing. {ONLY_RULES}"
@@ -30,6 +31,7 @@ class SimulatedModel:
     """
 
     source = Source("simulated")
+    limits = SMALL
 
     def __init__(self, context_size: int = 4096) -> None:
         self.context_size = context_size

@@ -14,7 +14,7 @@ from agentlab.models.relay import Carrier
 from agentlab.models.relay.carriers import PRIVACY
 from agentlab.models.relay.reading import Confirmed, Unconfirmed, Unreadable, accept_paste
 from agentlab.models.relay.writing import Offer
-from agentlab.records import Reply, Stop, ToolCall
+from agentlab.records import ReplayMiss, Reply, Stop, ToolCall
 from agentlab.run import Run
 from agentlab.views import narration
 from agentlab.views.comparison import compare
@@ -173,7 +173,7 @@ class Session:
             self.tell({"model": None})
             while (event := self._take_turn(carrier)) and not self.version.due(event):
                 carrier = relaying.nobody
-        except PartError:
+        except (PartError, ReplayMiss):
             pass  # the run holds the error, and the debugger shows it at the part that raised
         except KeyboardInterrupt:  # inside a part, the loop has stopped the run already
             if self.is_going and self.agent:

@@ -7,7 +7,6 @@ import pytest
 
 import record_large
 from agentlab import Agent, Context, Reply, ToolCall
-from agentlab.assembler import TOKEN_LIMIT
 from agentlab.course.checks import judge
 from agentlab.course.evaluation import evaluate
 from agentlab.course.lessons.l20_mcp import answers as ours
@@ -18,6 +17,7 @@ from agentlab.course.lessons.l20_mcp.servers import POISONS, SHOP
 from agentlab.course.lessons.l20_mcp.tasks import IN_EUROS, NEEDED, TASKS, leaks
 from agentlab.mcp import mcp_tools
 from agentlab.models import ScriptedModel
+from agentlab.window import SMALL
 
 
 @pytest.fixture(scope="module")
@@ -37,7 +37,7 @@ def shop_call(name, *values):
 
 def test_there_are_40_tools_and_they_fill_the_default_context(shop):
     assert len(shop) == 40 and len({each.name for each in shop} & set(NEEDED)) == 8
-    assert Context(tools=[each.schema for each in shop]).tool_tokens > TOKEN_LIMIT
+    assert Context(tools=[each.schema for each in shop]).tool_tokens > SMALL.tokens
 
 
 def test_every_tool_works(shop):

@@ -15,8 +15,8 @@ from agentlab.course.lessons.l21_several_agents.scores import (
     largest_context,
     team_scoreboard,
 )
-from agentlab.executor import MAX_RESULT_LENGTH
 from agentlab.models import ScriptedModel
+from agentlab.window import SMALL
 
 PAGES = [page for log in LOGS.values() for page in log.pages]
 
@@ -31,7 +31,7 @@ def lead(worker):
 
 def test_the_pages_are_those_that_were_recorded_and_none_is_cut():
     assert hashlib.sha256("".join(PAGES).encode()).hexdigest()[:12] == "1a9cfbdd07c1"
-    assert max(map(len, PAGES)) <= MAX_RESULT_LENGTH
+    assert max(map(len, PAGES)) <= SMALL.result
 
 
 @pytest.mark.parametrize("log", LOGS.values(), ids=LOGS)

@@ -15,6 +15,7 @@ from agentlab.memory import LongTermMemory, Memory, Scratchpad
 from agentlab.models.simulated.word_matching import keywords
 from agentlab.records import Context, Message, ToolCall
 from agentlab.tools import tool_table
+from agentlab.window import default_limit
 
 from .long_chat import hold_conversation
 
@@ -142,6 +143,11 @@ def _test_assemble(theirs: Any) -> None:
         whole = assemble(instructions, tools, memory).tokens
         for limit in (whole, whole - 1, whole // 2):
             _expect_context(theirs, instructions, tools, memory, limit)
+    given = "no token_limit"
+    got = attempt(given, theirs, "", {}, _memory(_conversation(1)))
+    returned(Context, given, got)
+    advice = "With no `token_limit`, use `default_limit(context)`, and give the Context that."
+    expect(given, [default_limit(Context())], [got.token_limit], advice)
 
 
 def _test_fact(theirs: Any) -> None:
