@@ -10,6 +10,7 @@ from typing import Any
 from agentlab.mcp.reading import ServerError, legal_names, read_result
 from agentlab.models.live.address import Address
 from agentlab.tools import Tool
+from agentlab.tools.calling import INSIDE
 from agentlab.transcript import printable
 
 __all__ = ["ServerError", "mcp_tools"]
@@ -51,7 +52,11 @@ def mcp_tools(
 
     def make(name: str, entry: dict[str, Any]) -> Tool:
         def call(**arguments: Any) -> str:
-            return read_result(connection.call(entry["name"], arguments))
+            # The executor has its own clock. If we gave up too, the call would look finished while
+            # the server may still be at work, and the model could make it a second time.
+            is_timed = any(running.function is call for running in INSIDE.get())
+            limit = None if is_timed else timeout
+            return read_result(connection.call(entry["name"], arguments, limit))
 
         schema = {"name": name, "description": entry["description"]}
         schema["parameters"] = entry["inputSchema"]

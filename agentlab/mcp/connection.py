@@ -84,7 +84,7 @@ class Connection:
         self._sessions.callback(holding.cancel)  # and then the portal waits for the server to end
         return dict(entries)
 
-    def call(self, name: str, arguments: dict[str, Any]) -> dict[str, Any]:
+    def call(self, name: str, arguments: dict[str, Any], timeout: float | None) -> dict[str, Any]:
         if not self.is_open:
             raise ServerError(
                 "This tool's `with mcp_tools(...)` block has ended, so its server is closed. "
@@ -95,7 +95,7 @@ class Connection:
                 self._connect()
             client = self.client
         try:
-            result = self.portal.call(client.call_tool, name, arguments, self.timeout)
+            result = self.portal.call(client.call_tool, name, arguments, timeout)
         except RequestTimeoutError:
             raise too_slow(self.timeout) from None
         except (MCPError, ValidationError) as error:

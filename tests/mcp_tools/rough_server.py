@@ -36,6 +36,8 @@ def call(name, arguments):
         case "hang":
             return hang()
         case "ignore":
+            with Path("ignored").open("a") as file:
+                print("once", file=file)
             return None
         case "die":
             sys.exit(f"Out of tea. {os.environ.get('SHOP_TOKEN', '')}")

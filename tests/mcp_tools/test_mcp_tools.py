@@ -232,6 +232,14 @@ def test_a_call_with_no_reply_times_out_and_the_next_one_works():
 
 
 @pytest.mark.slow
+def test_a_call_that_timed_out_is_not_sent_again_while_the_server_has_not_replied():
+    again = Reply(calls=[ToolCall("ignore")])
+    with mcp_tools(rough(), False, timeout=1.5) as tools:
+        run = Agent(model=ScriptedModel(again, again, again, "Done."), tools=tools).run("Go.")
+    assert len(run.steps) >= 3 and Path("ignored").read_text() == "once\n"
+
+
+@pytest.mark.slow
 def test_a_hang_at_the_start():
     hanging = mcp_tools(rough(start="hang"), timeout=1)
     with pytest.raises(ServerError, match="not ready in 1 s"), hanging:
@@ -253,7 +261,8 @@ def test_ctrl_c(plan):
     with subprocess.Popen([sys.executable, "-c", code], stderr=subprocess.PIPE, text=True) as user:
         wait_until(Path("hanging").exists)
         user.send_signal(signal.SIGINT)
-        assert user.communicate(timeout=20)[1].endswith("KeyboardInterrupt\n")
+        note = "" if plan else "hang({}) cannot be stopped, and is still running.\n"
+        assert user.communicate(timeout=20)[1].endswith(f"KeyboardInterrupt\n{note}")
 
 
 @pytest.mark.slow
