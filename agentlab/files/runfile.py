@@ -44,7 +44,7 @@ Loaded = TypeVar("Loaded", bound=Traced)
 
 def save(run: Traced, path: Path) -> None:
     try:
-        data = stored_bytes(_pack(run))
+        data = stored_bytes(pack(run))
         # Trying it is the one way to be sure that whatever is saved can be loaded.
         _unpack(read_json(data.decode(), MAX_FILE_DEPTH), type(run))
     except DAMAGE as error:
@@ -58,7 +58,13 @@ def load(path: Path, kind: Callable[..., Loaded]) -> Loaded:
         return _unpack(stored, kind)
 
 
-def _pack(run: Traced) -> Json:
+def unpack(packed: Json, kind: Callable[..., Loaded], origin: str) -> Loaded:
+    """`load`, for a run that is stored inside something else."""
+    with FORMAT.checked(packed, origin) as stored:
+        return _unpack(stored, kind)
+
+
+def pack(run: Traced) -> Json:
     """Children go in one flat list, each after its parent, and a step names its own by number."""
     packer, family = Packer(), [run]
     first, *children = (_pack_one(each, packer, family) for each in family)  # which grows meanwhile

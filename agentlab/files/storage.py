@@ -68,6 +68,12 @@ class Format:
             stored = read(path, MAX_FILE_DEPTH)
         except ValueError as error:
             raise ValueError(f"{path} cannot be opened: {error}. Get a fresh copy.") from None
+        with self.checked(stored, path) as migrated:
+            yield migrated
+
+    @contextmanager
+    def checked(self, stored: Any, path: Path | str) -> Iterator[Json]:
+        """The same, for JSON that has been read. `path` says where it came from."""
         if not isinstance(stored, dict) or stored.get("format") != self.header["format"]:
             raise ValueError(
                 f"{path} is not an agentlab {self.kind}. Check that you named the right file."

@@ -1,16 +1,31 @@
 """Two runs side by side, with the first difference marked."""
 
+from typing import NamedTuple
+
 from agentlab.records import PARTS
 from agentlab.run import Run
 from agentlab.templates import render
 from agentlab.transcript import printable
 from agentlab.views import narration
-from agentlab.views.differences import Place, excerpts, first_difference, frames_by_place
+from agentlab.views.differences import (
+    Difference,
+    Place,
+    difference_at,
+    excerpts,
+    first_difference,
+    frames_by_place,
+)
 from agentlab.views.picture import card
-from agentlab.views.quoting import isolated, quoted
+from agentlab.views.quoting import isolated, quoted, quoted_call
 from agentlab.views.theme import ERROR_COLOUR, PART_COLOURS
 
 ROWS_BEFORE, ROWS_AFTER = 4, 14
+
+
+class Row(NamedTuple):
+    place: Place
+    sides: list[tuple[str, list[str]]]  # for each run: a sentence, and the calls that it is about
+    hidden: Difference | None  # one that those do not show
 
 
 class Comparison:
@@ -41,7 +56,7 @@ class Comparison:
             "comparison.html",
             runs=list(zip(self._names, self.runs, strict=True)),
             found=found,
-            excerpts=found and excerpts(found.a, found.b),
+            excerpts=excerpts,
             same=split - len(before),
             before=list(map(self._turn, before)),
             after=list(map(self._turn, after[:ROWS_AFTER])),
@@ -57,8 +72,22 @@ class Comparison:
         failed = any(frames[place].failed for frames in self._frames if place in frames)
         return failed or PARTS[place[1]] in ("model", "execute")
 
-    def _turn(self, place: Place) -> tuple[Place, list[str]]:
-        return place, [each[place].sentence if place in each else "\u2013" for each in self._frames]
+    def _turn(self, place: Place) -> Row:
+        frames = [each.get(place) for each in self._frames]
+        sides = [_side(run, frame) for run, frame in zip(self.runs, frames, strict=True)]
+        # Long texts are cut short, so two turns that differ may still read the same.
+        hidden = difference_at(place, *self.runs, *frames) if sides[0] == sides[1] else None
+        return Row(place, sides, hidden)
+
+
+def _side(run: Run, frame: narration.Frame | None) -> tuple[str, list[str]]:
+    if frame is None:
+        return "\u2013", []
+    step = run.last_step if frame.step is None else run.trace[frame.step]
+    calls = step.reply.calls if frame.part == "model" else ()
+    if frame.call is not None:
+        calls = step.decision.calls[frame.call : frame.call + 1]
+    return frame.sentence, list(map(quoted_call, calls))
 
 
 def compare(run_a: Run, run_b: Run, *, names: tuple[str, str] = ("A", "B")) -> Comparison:

@@ -43,15 +43,22 @@ def frames_by_place(run: Run) -> dict[Place, narration.Frame]:
 def first_difference(a: Run, b: Run) -> Difference | None:
     in_a, in_b = frames_by_place(a), frames_by_place(b)
     for place in sorted(in_a.keys() | in_b.keys()):
-        known = _shown_before(a, b, place)
-        mine, theirs = _facts(a, in_a.get(place), known), _facts(b, in_b.get(place), known)
-        mine |= _children(a, in_a.get(place))
-        theirs |= _children(b, in_b.get(place))
-        if BROKEN_OFF in mine | theirs and place in in_a and place in in_b:
-            mine, theirs = {BROKEN_OFF: in_a[place].sentence}, {BROKEN_OFF: in_b[place].sentence}
-        for what in mine | theirs:
-            if mine.get(what) != theirs.get(what):
-                return Difference(place, what, mine.get(what, "(none)"), theirs.get(what, "(none)"))
+        if found := difference_at(place, a, b, in_a.get(place), in_b.get(place)):
+            return found
+    return None
+
+
+def difference_at(
+    place: Place, a: Run, b: Run, in_a: narration.Frame | None, in_b: narration.Frame | None
+) -> Difference | None:
+    known = _shown_before(a, b, place)
+    mine = _facts(a, in_a, known) | _children(a, in_a)
+    theirs = _facts(b, in_b, known) | _children(b, in_b)
+    if BROKEN_OFF in mine | theirs and in_a and in_b:
+        mine, theirs = {BROKEN_OFF: in_a.sentence}, {BROKEN_OFF: in_b.sentence}
+    for what in mine | theirs:
+        if mine.get(what) != theirs.get(what):
+            return Difference(place, what, mine.get(what, "(none)"), theirs.get(what, "(none)"))
     return None
 
 

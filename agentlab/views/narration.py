@@ -98,8 +98,15 @@ def _retold(run: Run, imported: Imported) -> Iterator[Frame]:
 
 
 def last_turn_failed(run: Run) -> bool:
-    *_, last = frames(replace(run, trace=run.trace[-1:]))
-    return last.failed
+    latest = replace(run, trace=run.trace[-1:])
+    *_, last = frames(latest)
+    return _failed(latest, last)
+
+
+def _failed(run: Run, frame: Frame) -> bool:
+    """In this turn, or in a child run inside it."""
+    inside = (_failed(child, each) for child in children_at(run, frame) for each in frames(child))
+    return frame.failed or any(inside)
 
 
 def up_next(run: Run) -> str:

@@ -6,7 +6,7 @@ from agentlab.transcript import printable
 
 WIDGET_TYPE = "application/vnd.jupyter.widget-view+json"
 MARK = "agentlab"  # the key of our entry in an output's metadata
-STILLS = "agentlab_stills"  # in a notebook's metadata until it is saved: see web/notebook.js
+STILLS = "agentlab_stills"  # in a notebook's metadata until it is saved: see web/saving.js
 Bundle = tuple[dict[str, Any], dict[str, Any]]
 
 

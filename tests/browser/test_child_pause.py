@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from browser.test_live import paid
+from browser.test_live import button, paid
 
 pytestmark = pytest.mark.slow
 
@@ -81,3 +81,21 @@ def test_a_childs_calls_are_named_answered_and_opened(notebook, live):
     press("Back to the parent")
     expect(sentence).to_contain_text("ran cashier and got: I paid one.")
     expect(paid(notebook)).to_have_text("['A101']")
+
+
+def test_you_stay_in_a_child_whatever_a_cell_or_another_view_does(notebook):
+    one, other = (
+        notebook.run_cell('run = lead().run("Go")\ndebug(run)'),
+        notebook.run_cell("debug(run)"),
+    )
+    one.get_by_role("button", name="Open the child run").click()
+    expect(paid(notebook)).to_have_text("[]")
+    expect(one.locator(".al-parent")).to_be_visible()
+    answers = [button(other, "Approve"), button(one, "Deny")]
+    for each in answers:
+        expect(each).to_be_enabled()
+    handles = [each.element_handle() for each in answers]
+    notebook.page.evaluate("buttons => buttons.forEach((each) => each.click())", handles)
+    expect(paid(notebook)).to_have_text("['A101']")
+    expect(one).to_contain_text("your answer was not used")
+    expect(one.locator(".al-parent")).to_be_visible()

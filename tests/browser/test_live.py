@@ -79,6 +79,36 @@ def test_a_double_click_on_send_or_run_on_presses_nothing_else(notebook):
     expect(debugger.locator(".al-question")).to_contain_text("A101")
 
 
+def test_a_double_click_on_run_on_stops_at_the_break(notebook):
+    debugger = notebook.run_cell("debug(Agent(model=connect(), tools=[get_order_status]))")
+    send(debugger, "Where is order A102?")
+    debugger.get_by_label("Break before a tool").select_option("*")
+    double_click(button(debugger, "Run on"), 400)
+    expect(paid(notebook)).to_be_visible()
+    expect(debugger.locator(".al-next")).to_contain_text("execute get_order_status")
+
+
+def test_what_a_tool_logs_displays_or_asks_is_shown(notebook):
+    debugger = notebook.run_cell("""
+import logging, PIL.Image
+from IPython.display import HTML
+logging.basicConfig()
+
+def report():
+    "Report."
+    logging.warning("Low stock")
+    display({"kettles": 2}, HTML("<b>Bold</b>"), PIL.Image.new("RGB", (60, 40), "teal"))
+    return input("Order more?")
+
+debug(Agent(model=ScriptedModel(Reply(calls=[ToolCall("report", {})])), tools=[report]))""")
+    send(debugger, "Report")
+    button(debugger, "Run on").click()
+    printed = debugger.get_by_role("group", name="Printed")
+    for text in ("Low stock", "{'kettles': 2}", "<b>Bold</b>", "input() cannot ask"):
+        expect(printed).to_contain_text(text)
+    expect(printed.locator("img")).to_have_js_property("naturalWidth", 60)
+
+
 def test_a_double_click_does_not_press_what_moves_under_the_pointer(notebook):
     debugger = notebook.run_cell('debug(Agent(model=ScriptedModel("")).run("Hi"))')
     debugger.locator(".al-part").evaluate("""panel => panel.addEventListener("click", () => {
@@ -144,6 +174,15 @@ def test_an_unfinished_edit_is_kept(notebook):
     debugger.get_by_label("Result of").press("Control+Enter")
     expect(debugger.locator(".al-sentence")).to_contain_text("get_order_status: Lost.")
     expect(debugger).not_to_contain_text("not finished")
+
+    button(debugger, "Edit result…").press("Enter")
+    debugger.get_by_label("Result of").fill("Found.")
+    button(debugger, "Original").press("Enter")
+    expect(debugger).to_contain_text('is not finished. It is under the tab "Fork 1".')
+    expect(button(debugger, "Go back to it")).to_have_count(0)
+    button(debugger, "Fork 1").press("Enter")
+    button(debugger, "Go back to it").press("Enter")
+    expect(debugger.get_by_label("Result of")).to_have_value("Found.")
 
 
 def live_against(server, notebook):
@@ -232,4 +271,8 @@ def test_the_bars_wrap_on_a_zoomed_laptop_and_a_long_call_scrolls(lab):
     expect(debugger).to_contain_text("This call has 6,018 characters.")
     assert debugger.evaluate(overflowing) == []
     assert debugger.locator(".al-session").bounding_box()["height"] < 240
+    table = notebook.run_cell('compare(payer("A1").run("Pay"), payer("B2").run("Pay"))').locator(
+        "table"
+    )
+    assert table.locator("th").last.bounding_box()["width"] > 0.45 * table.bounding_box()["width"]
     notebook.close()

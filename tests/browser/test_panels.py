@@ -55,6 +55,17 @@ def test_arabic_keeps_its_word_order(page):
     assert len(places) > 6 and all(map(reads_right_to_left, places))
 
 
+def test_next_error_goes_into_a_child_and_out_again(page):
+    child = scripted(calling(call("add", a="x", b=1)), "Sorry.").as_tool("ask", "Ask.")
+    replies = calling(call("ask", request="Add")), calling(call("nope")), "Done."
+    stepper = show(page, scripted(*replies, tools=[child]).run("Go"))
+    expect(stepper.locator(".al-part")).to_contain_text("in a child run, inside step 1, execute")
+    for text, in_child in [("add failed", True), ("call to nope", False), ("add failed", True)]:
+        stepper.press("e")
+        expect(stepper.locator(".al-sentence")).to_contain_text(text)
+        expect(stepper.locator(".al-parent")).to_be_visible(visible=in_child)
+
+
 def test_an_assembler_that_raises_is_shown_at_its_own_step(page):
     def fragile(instructions, tools, memory):
         assert len(memory.short_term.messages) == 1

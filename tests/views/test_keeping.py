@@ -93,3 +93,15 @@ def test_the_table_and_the_figures_take_a_list_of_runs():
     assert paid.xaxis.get_major_formatter()(3, 0) == "2.1"
     assert calls_figure(runs).axes[0].collections[0].get_offsets()[:, 0].tolist() == [1, 3]
     assert run_table([scripted().run("Go")]).empty
+
+
+@pytest.mark.parametrize("lead", ["", "word " * 100])
+def test_a_comparison_shows_the_arguments_of_later_calls(lead):
+    def runs():
+        for order in ("A101", "B202"):
+            later = calling(call("echo", "later", text=lead + order))
+            yield scripted(ADD, later, "Done.", instructions=order[0]).run("Go")
+
+    page = compare(*runs())._repr_html_()
+    model_row = page.partition("Step 2, model")[2].partition("Step 2, execute")[0]
+    assert "A101" in model_row and "B202" in model_row

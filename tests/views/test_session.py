@@ -1,6 +1,7 @@
 """The kernel's side of the debugger: what each message from the browser does."""
 
 import json
+import logging
 import sys
 
 import pytest
@@ -8,6 +9,8 @@ import pytest
 from agentlab import Agent, Run, connect, debug, export_html, fork, tool
 from agentlab.course.shop import get_order_status
 from agentlab.keys import keep_secret
+from agentlab.memory import LongTermMemory
+from agentlab.views.debugger.static_view import still_view
 from agentlab.views.output import STILLS, drop_live_widgets
 from helpers import call, calling, scripted
 from models.bodies import body, model_for
@@ -116,7 +119,7 @@ def test_saving_and_exporting_give_the_run_as_it_ended(paused, tmp_path):
     approve(debugger, "first")
     notebook = {
         "cells": [{"outputs": [{"data": data, "metadata": metadata}]}],
-        "metadata": {STILLS: approve(debugger, "second")["still"]},
+        "metadata": {STILLS: {debugger.model_id: approve(debugger, "second")["saving"]["still"]}},
     }
     drop_live_widgets(notebook)
     assert "Answered in 2" in data["text/html"] and "Paid." in data["text/plain"]
@@ -207,3 +210,95 @@ def test_a_server_that_refuses_streams_still_works_live(server):
     send(debugger, "advance", until="end")
     assert [request.get("stream", False) for request in server.requests] == [True, False]
     assert debugger.runs[0].answer == "Hello." and "live on" in debugger.runs[0].sources
+
+
+def test_a_live_debugger_asks_about_a_pause_whenever_it_began(paused, paid):
+    one = debug(paused.agent)
+    approve(one, "first")
+    assert send(one, "advance", until="end")["pending"]["id"] == "second"
+    other = debug(paused.agent)
+    assert approve(other, "second")["next"] == state(one)["next"] == "remember" and paid == [1, 2]
+    agent = scripted(calling(call("pay", "x", amount=3)), tools=paused.agent.tools.values())
+    waiting = debug(agent)
+    agent.run("Go")
+    waiting.catch_up()
+    assert state(waiting)["pending"]["id"] == "x"
+
+
+def test_a_childs_pause_is_not_drawn_again_for_nothing_and_a_late_no_is_reported(paused):
+    child = scripted(*paused.agent.model.replies, tools=paused.agent.tools.values())
+    run = scripted(calling(call("ask", request="Go")), tools=[child.as_tool("ask", "Ask.")]).run(
+        "Go"
+    )
+    one, other, asked = debug(run), debug(run), run.pending_call.id
+    before = one.data
+    one.catch_up()
+    assert one.data == before
+    approve(one, asked)
+    assert "not used" in send(other, "answer", version=0, call=asked, approve=False)["problem"]
+
+
+def test_a_second_press_for_the_same_turn_does_not_run_past_the_break():
+    debugger = debug(scripted(calling(call("add", a=1, b=2)), "3"))
+    turn = send(debugger, "ask", text="Go")["turn"]
+    send(debugger, "advance", until="end", tool="*", turn=turn)
+    late = send(debugger, "advance", until="end", tool="*", turn=turn)
+    assert "moved on" in late["problem"] and late["next"].startswith("execute add")
+
+
+def test_running_on_breaks_at_a_childs_error():
+    child = scripted(calling(call("add", a="x", b=1)), "Sorry.").as_tool("ask", "Ask.")
+    debugger = debug(scripted(calling(call("ask", request="Go")), "Done.", tools=[child]))
+    send(debugger, "ask", text="Go")
+    assert send(debugger, "advance", until="end", on_error=True)["next"] == "remember"
+
+
+def printed_by(function):
+    function.__doc__ = "Act."
+    debugger = debug(scripted(calling(call(function.__name__)), "Done.", tools=[function]))
+    send(debugger, "ask", text="Go")
+    return send(debugger, "advance", until="end")["printed"], debugger.runs[0]
+
+
+def test_a_log_is_shown_and_a_handler_made_in_a_turn_works_after_it(capsys):
+    logger = logging.Logger("shop")
+    logger.addHandler(logging.StreamHandler())
+
+    def log():
+        logger.warning("Low stock")
+        logger.handlers = [logging.StreamHandler()]
+
+    assert printed_by(log)[0][0]["text"] == "Low stock"
+    logger.warning("Later")
+    assert capsys.readouterr().err == "Later\n"
+
+
+def test_input_says_what_to_do_instead():
+    def ask():
+        return input("Sure?")
+
+    printed, run = printed_by(ask)
+    for text in (printed[0]["text"], run.steps[0].observations[0].text):
+        assert "Use agent.run(...) in a cell" in text
+
+
+def test_a_stopped_call_is_not_said_to_have_not_run():
+    def hang():
+        raise KeyboardInterrupt
+
+    still = still_view(printed_by(hang)[1])
+    assert "may or may not have run" in still and "Not run" not in still
+
+
+def test_after_a_fork_the_assembler_shows_no_note_that_memory_lacks(tmp_path):
+    notes = LongTermMemory(tmp_path / "notes.json")
+
+    def save():
+        """Save."""
+        notes.remember("name", "Asha")
+
+    debugger = debug(scripted(calling(call("save")), "Ok", tools=[save], memory=notes).run("Go"))
+    send(debugger, "fork", version=0, run=0, step=1, edit={"instructions": "Be brief."})
+    (run,) = debugger.runs
+    held = [run.memory_at_start.long_term, run.trace[0].memory.long_term]
+    assert [len(step.context.notes) for step in run.trace] == list(map(len, held)) == [0, 1]

@@ -148,6 +148,11 @@ def test_no_view_shows_a_key_or_the_start_of_one(tmp_path):
     text = f"My key is {key}"
     run = scripted(calling(call("echo", text=text)), text, instructions=text).run(text)
     comparison = compare(run, scripted("No").run("My key"))
-    views = [debug(run).data, debug(run)._still(), comparison._repr_html_(), repr(comparison)]
+    views = [
+        debug(run).data,
+        str(debug(run)._repr_mimebundle_()),
+        comparison._repr_html_(),
+        repr(comparison),
+    ]
     views += [export_html(run, tmp_path / "run.html").read_text("utf-8"), run_table(run).to_csv()]
     assert all("[key]" in view and "sk-Viewed" not in view for view in views)

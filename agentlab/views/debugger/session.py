@@ -1,8 +1,7 @@
 """What a debugger can do besides look: drive a live agent, answer a pause, and fork a run."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import nullcontext
-from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
@@ -22,58 +21,32 @@ from agentlab.views.debugger import relaying
 from agentlab.views.debugger.edits import edit_of
 from agentlab.views.debugger.printing import printing_to
 from agentlab.views.debugger.streaming import Tell, watching_model
+from agentlab.views.debugger.tabs import Tabs
+from agentlab.views.debugger.version import Goal, Version, is_open
 from agentlab.views.quoting import quoted_call
 
 
-@dataclass
-class Version:
-    """A conversation: the original, or a fork. Only its last run can go on."""
-
-    name: str
-    runs: list[Run]
-    parent: "Version | None" = None  # the one that it was forked from
-    forked: int = 0  # the position of the run that was edited
-    driven: Run | None = None  # the last run that this debugger set going
-    events: Iterator[Event] = field(default_factory=lambda: iter(()))  # that run's loop
-    printed: list[dict[str, str]] = field(default_factory=list)
-    due: Callable[[Event], bool] = lambda event: True  # where the person last asked to rest
-    warnings: list[str] = field(default_factory=list)  # from the model, in the last run
-    bad_paste: Unreadable | None = None  # why the last paste was not used
-
-
-class Session:
-    """One conversation, and each fork of it. `shown` is the number of the one on the screen."""
+class Session(Tabs):
+    """Acts on the version that is on the screen."""
 
     # The methods that a browser may call.
-    ACTIONS = ("ask", "advance", "answer", "paste", "give_up", "fork", "show")
+    ACTIONS = ("ask", "advance", "answer", "paste", "give_up", "fork", "show", "reopen", "delete")
 
     def __init__(self, runs: Sequence[Run], agent: Agent | None = None) -> None:
-        self.versions = [Version("Original", list(runs))]
-        self.shown = 0
-        self.is_live = agent is not None
-        self._agent = agent
+        super().__init__(runs, agent)
         self.tell: Tell = lambda news: None  # how to reach the browser in the middle of an action
-        # A pause that was over before this debugger opened is shown as it was.
-        self._past = [run for run in runs if run.pending_call and not _is_open(run)]
-
-    @property
-    def version(self) -> Version:
-        return self.versions[self.shown]
-
-    @property
-    def runs(self) -> list[Run]:
-        return self.version.runs
+        self.before_calls: Callable[[Run], object] = lambda run: None  # once in an action
 
     @property
     def agent(self) -> Agent | None:
         """The one that carries on the version on the screen. A run from a file has none."""
-        agent: Agent | None = self.runs[-1].agent if self.runs else self._agent
+        agent: Agent | None = self.runs[-1].agent if self.runs else self.live_agent
         return agent
 
     @property
     def pending(self) -> ToolCall | None:
         """The call that can be approved or denied now."""
-        return self.runs[-1].pending_call if self.runs and _is_open(self.runs[-1]) else None
+        return self.runs[-1].pending_call if self.runs and is_open(self.runs[-1]) else None
 
     @property
     def is_going(self) -> bool:
@@ -87,9 +60,6 @@ class Session:
         if not (self.is_going and self.agent and self.runs[-1].next_part == "model"):
             return None
         return relaying.offer_of(self.agent.model, self.runs[-1].trace[-1].context)
-
-    def show(self, version: int) -> None:
-        self.shown = version
 
     def ask(self, text: str) -> None:
         if agent := self.agent:
@@ -126,38 +96,28 @@ class Session:
             reply = Reply(written["text"], calls)
         result, call = edit.get("result"), edit.get("call", 1)
         forked = branch_off(parent.runs[run], step, result, call, reply, edit.get("instructions"))
-        self.shown = len(self.versions)
-        self.versions.append(Version(f"Fork {self.shown}", [], parent, run))
+        self._add_fork(parent, run)
         self._follow(parent.runs[:run], *forked)
 
-    def advance(self, until: str, tool: str | None = None, on_error: bool = False) -> None:
-        """Take one "part", one "step", or go to the "end". `tool` is a name, or "*" for any."""
-
-        def due(event: Event) -> bool:
-            run = event.run
-            if until == "part" or (until == "step" and event.part == "should_stop"):
-                return True
-            if run.next_part == "execute" and tool in ("*", run.trace[-1].waiting_calls[0].name):
-                return True
-            return on_error and narration.last_turn_failed(run)
-
-        self.version.due = due
+    def advance(
+        self, until: str, tool: str | None = None, on_error: bool = False, turn: str | None = None
+    ) -> None:
+        """`turn` is the one that was next on the screen. Another view may have taken it since."""
+        if turn not in (None, self._turn()):
+            raise ValueError("The run has moved on since you pressed that, so nothing was run.")
+        self.version.goal = Goal(until, tool, on_error)
         self._go_on()
 
-    def catch_up(self) -> None:
-        """Follow a pause that was answered in a cell, or in another debugger."""
-        for version in self.versions:
-            for position, run in enumerate(version.runs):
-                if (resumed := _resumed(run)) and not any(run is each for each in self._past):
-                    version.runs[position] = resumed
-
     def _follow(self, earlier: list[Run], agent: Agent, run: Run) -> None:
-        version = self.version
-        version.runs, version.driven, version.events = [*earlier, run], run, agent.loop(run)
+        self.version.drive(earlier, agent, run)
         if not run.trace:
-            version.warnings.clear()
+            self.version.warnings.clear()
         if not self.is_live:
             self.advance("end")
+
+    def _turn(self) -> str:
+        step = self.runs[-1].last_step if self.runs else None
+        return f"{self._relay_turn()}.{step.reached}.{len(step.observations)}" if step else ""
 
     def _relay_turn(self) -> str:
         return f"{self.shown}.{len(self.runs)}.{len(self.runs[-1].trace)}"
@@ -168,10 +128,17 @@ class Session:
         return offer
 
     def _go_on(self, carrier: Carrier = relaying.nobody) -> None:
-        """Take turns until a rest or a paste is due. `carrier` is for the first of them."""
+        """Take turns up to the goal, or until a paste is due. `carrier` is for the first turn."""
         try:
             self.tell({"model": None})
-            while (event := self._take_turn(carrier)) and not self.version.due(event):
+            has_called = False
+            while self.is_going:
+                if self.runs[-1].next_part == "execute" and not has_called:
+                    self.before_calls(self.runs[-1])
+                    has_called = True
+                event = self._take_turn(carrier)
+                if event is None or self.version.goal.is_reached(event):
+                    break
                 carrier = relaying.nobody
         except (PartError, ReplayMiss):
             pass  # the run holds the error, and the debugger shows it at the part that raised
@@ -180,7 +147,7 @@ class Session:
                 self.agent.end_task(Stop("interrupted", "It was interrupted between two parts."))
 
     def _take_turn(self, carrier: Carrier) -> Event | None:
-        if not (self.is_going and self.agent) or (carrier is relaying.nobody and self.offer):
+        if not self.agent or (carrier is relaying.nobody and self.offer):
             return None
         self.version.bad_paste = None
         keep = partial(self._keep_print, narration.next_turn(self.runs))
@@ -193,18 +160,21 @@ class Session:
         ):
             return next(self.version.events, None)
 
-    def _keep_print(self, turn: str, text: str) -> None:
-        self.version.printed.append({"turn": turn, "text": text})
+    def _keep_print(self, turn: str, output: dict[str, str]) -> None:
+        self.version.printed.append({"turn": turn} | output)
 
     def state(self) -> dict[str, Any]:
         """What web/session.js draws."""
         version, agent, pending = self.version, self.agent, self.pending
         last = self.runs[-1] if self.runs else None
+        shows_answer = self.is_live or (version.driven and version.is_carried)
         return {
             "live": self.is_live,
             "versions": [each.name for each in self.versions],
             "shown": self.shown,
             "next": narration.up_next(last) if last and self.is_going else None,
+            "turn": self._turn(),
+            "deletable": self.shown > 0 and self.is_kept(version),
             "pending": pending
             and {
                 "id": pending.id,
@@ -214,7 +184,7 @@ class Session:
                 "inside": [quoted_call(call, 120) for call in narration.waiting_for(self.runs[-1])],
             },
             "relay": self._relay_state(),
-            "answer": last.answer if last and (self.is_live or _was_carried(version)) else None,
+            "answer": last.answer if last and shows_answer else None,
             "lapsed": bool(last and last.pending_call and agent and not pending),
             "tools": list(agent.tools) if agent else [],
             "forkable": [run.agent is not None for run in self.runs],
@@ -238,25 +208,11 @@ class Session:
         }
 
 
-def _was_carried(version: Version) -> bool:
-    run = version.driven
-    return bool(run and run.trace and run.trace[-1].source.kind == "relay")
-
-
-def _is_open(run: Run) -> bool:
-    return run.agent is not None and run.agent.open_run is run
-
-
-def _resumed(run: Run) -> Run | None:
-    latest = run.agent.last_run if run.agent and run.pending_call else None
-    return latest if latest and latest.memory_at_start is run.memory_at_start else None
-
-
 def _comparison(version: Version) -> dict[str, str] | None:
     if (parent := version.parent) is None:
         return None
     pair = parent.runs[version.forked], version.runs[version.forked]
     return {
-        "against": parent.name if parent.parent else "the original",
+        "against": "the original" if parent.name == "Original" else parent.name,
         "html": compare(*pair, names=(parent.name, version.name))._repr_html_(),
     }

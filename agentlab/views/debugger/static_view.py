@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from markupsafe import Markup
 
-from agentlab.records import Step
+from agentlab.records import Step, ToolCall
 from agentlab.run import Run
 from agentlab.templates import CODE, render
 from agentlab.views import narration
@@ -37,7 +37,7 @@ def still_view(run: Run) -> Markup:
         del rows[MOST_ROWS // 2 : -MOST_ROWS // 2]
     widest = max((step.context.tokens for _, step in rows), default=0) or 1
     head = ("Step", "Tokens shown (estimate)", "The model's reply", "What came of it")
-    lines = [line for number, step in rows for line in _lines(number, step, widest)]
+    lines = [line for number, step in rows for line in _lines(run, number, step, widest)]
     hidden = len(run.steps) - len(rows)
     ending = quoted(run.answer or (run.stop and run.stop.detail) or "", 600)
     body = render(
@@ -59,7 +59,13 @@ def _colour(run: Run) -> str:
     return PART_COLOURS["execute"] if run.answer is not None else ERROR_COLOUR
 
 
-def _lines(number: int, step: Step, widest: int) -> list[list[object]]:
+def _no_result(call: ToolCall, step: Step, run: Run) -> str:
+    if run.stop and not run.pending_call and not run.imported:
+        return "No result: it may or may not have run."
+    return "Started." if run.paused_child and call is step.waiting_calls[0] else "Not run."
+
+
+def _lines(run: Run, number: int, step: Step, widest: int) -> list[list[object]]:
     pieces = [
         (kind, max(1, 110 * tokens // widest), KIND_COLOURS[kind])
         for kind, tokens in tokens_by_kind(step.context).items()
@@ -73,7 +79,7 @@ def _lines(number: int, step: Step, widest: int) -> list[list[object]]:
     results = {seen.call_id: seen for seen in step.observations}
     for call in decision.calls:
         seen = results.get(call.id)
-        pairs.append((quoted_call(call), quoted(seen or "Not run.")))
+        pairs.append((quoted_call(call), quoted(seen or _no_result(call, step, run))))
     for child in step.children:
         where = "" if child.imported else f" in {child.started_in}"
         about = "about " if child.imported and child.usage.estimated else ""

@@ -13,13 +13,18 @@ from agentlab.agent import Agent
 from agentlab.keys import without_keys
 from agentlab.run import Run
 from agentlab.views.conversation import as_conversations
-from agentlab.views.debugger import assets
+from agentlab.views.debugger import assets, keeping
 from agentlab.views.debugger.data import as_json, check_size, stepper_data
 from agentlab.views.debugger.session import Session
 from agentlab.views.debugger.static_view import LIVE, listed, still_views
+from agentlab.views.debugger.version import is_open
 from agentlab.views.output import Bundle, still_forms, widget_bundle
 
 RERUN = "This is a still view. Run the cell to step through it."
+REOPEN = (
+    "This is a still view. The notebook holds the whole conversation: run the cell to open it "
+    "again. If the kernel has restarted, run the cells above it first."
+)
 _debuggers: WeakSet["Debugger"] = WeakSet()
 
 
@@ -27,6 +32,7 @@ class Debugger(anywidget.AnyWidget):
     _esm = assets.script("widget.js")
     _css = assets.stylesheet()
     data = traitlets.Unicode().tag(sync=True)
+    widget_id = traitlets.Unicode().tag(sync=True)  # anywidget hides the model's own
 
     def __init__(
         self, session: Session, choices: Sequence[list[Run]] = (), titles: Sequence[str] = ()
@@ -34,8 +40,9 @@ class Debugger(anywidget.AnyWidget):
         self._session, self._updates = session, 0
         self._choices, self._titles, self._chosen = choices, titles, 0
         super().__init__(data=self._data())
+        self.widget_id = self.model_id
         self.on_msg(self._act)
-        session.tell = self.send
+        session.tell, session.before_calls = self.send, _before_calls
         _debuggers.add(self)
         _catch_up_after_each_cell()
 
@@ -71,8 +78,8 @@ class Debugger(anywidget.AnyWidget):
 
     def _progress(self) -> list[object]:
         """Records are replaced and never changed, so these stay the same until something moves."""
-        marks = [(run, run.stop, *run.trace[-1:]) for run in self._every_run()]
-        return [self._session.pending, *(mark for each in marks for mark in each)]
+        runs = self._session.every_run
+        return [mark for run in runs for mark in (run, is_open(run), run.stop, *run.trace[-1:])]
 
     def _data(self, action: str | None = None, problem: str | None = None) -> str:
         self._drawn = self._progress()
@@ -80,24 +87,46 @@ class Debugger(anywidget.AnyWidget):
         news: dict[str, Any] = {"after": action, "problem": problem, "update": self._updates}
         if self._titles:
             news |= {"titles": self._titles, "chosen": self._chosen}
-        if action:  # the still view in the cell's output is out of date
-            news["still"] = {self.model_id: still_forms(self._still(), repr(self))}
+        if action or any(map(self._session.is_kept, self._session.versions)):
+            news["saving"] = self._for_saving()  # the cell's output does not hold all of it
         return as_json(stepper_data(self.runs) | {"session": self._session.state() | news})
 
-    def _every_run(self) -> list[Run]:
-        """Those of the original and of each fork, once each."""
-        versions = self._session.versions
-        return list({id(run): run for version in versions for run in version.runs}.values())
+    def _for_saving(self, calling: Run | None = None) -> dict[str, Any]:
+        """What web/saving.js writes in the notebook. `calling` is about to make a call."""
 
-    def _still(self) -> str:
-        title = self._titles[self._chosen] if self._titles else ""
-        return still_views(self._every_run(), title, RERUN)
+        def as_left(runs: list[Run]) -> list[Run]:
+            return [keeping.cut_off(run) if run is calling else run for run in runs]
+
+        session = self._session
+        kept = {
+            each.id: keeping.as_text(each, as_left(each.runs)) if each.name else None
+            for each in session.versions
+            if session.is_kept(each) or not each.name  # None takes a deleted one out
+        }
+        runs = as_left(session.every_run)
+        still = self._still(runs, REOPEN if any(kept.values()) else RERUN)
+        return {"still": still_forms(still, _as_text(runs)), "kept": kept}
+
+    def _still(self, runs: list[Run], hint: str) -> str:
+        return still_views(runs, self._titles[self._chosen] if self._titles else "", hint)
 
     def __repr__(self) -> str:
-        return without_keys("\n\n".join(map(repr, listed(self._every_run()))) or LIVE)
+        return _as_text(self._session.every_run)
 
     def _repr_mimebundle_(self, **options: object) -> Bundle:
-        return widget_bundle(self.model_id, self._still(), repr(self))
+        return widget_bundle(self.model_id, self._still(self._session.every_run, RERUN), repr(self))
+
+
+def _as_text(runs: list[Run]) -> str:
+    return without_keys("\n\n".join(map(repr, listed(runs))) or LIVE)
+
+
+def _before_calls(run: Run) -> None:
+    """A tool may act and never return. From now on, no saved view may say that it has not run."""
+    for debugger in list(_debuggers):
+        debugger._session.catch_up()
+        if any(run is each for each in debugger._session.every_run):
+            debugger.send({"saving": debugger._for_saving(calling=run)})
 
 
 def _catch_up(*cell: object) -> None:
@@ -111,9 +140,19 @@ def _catch_up_after_each_cell() -> None:
         shell.events.register("post_run_cell", _catch_up)
 
 
+def _live_session(agent: Agent) -> Session:
+    """An agent has one conversation, so all of its live debuggers show the same one."""
+    session = Session([], agent)
+    for other in list(_debuggers):
+        if other._session.live_agent is agent:
+            session.versions = other._session.versions
+    session.catch_up()
+    return session
+
+
 def debug(run: Run | Sequence[Run] | Agent) -> Debugger:
     """Step through a run, or a list of runs, or drive an agent live. End a cell with this."""
     if isinstance(run, Agent):
-        return Debugger(Session([], run))
+        return Debugger(_live_session(run))
     choices, titles = as_conversations(run)
     return Debugger(Session(choices[0]), choices, titles)

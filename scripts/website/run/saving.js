@@ -51,6 +51,10 @@ export function keepSaving(app) {
   }
   let latest = Promise.resolve();
   const saveAll = () => (latest = latest.then(saveChanged));
+  // A debugger saves through this: see agentlab/views/debugger/web/saving.js.
+  const share = () => [...app.shell.widgets("main")].forEach(({ context }) => context && (context.agentlabSave = saveAll));
+  app.shell.layoutModified.connect(share);
+  share();
   const again = () => setTimeout(() => saveAll().then(again), 1000);
   again();
   addEventListener("focus", saveAll);

@@ -7,10 +7,10 @@ function pauseOf(child) {
   return last.finished || last.failed ? null : last;
 }
 
-export function childRows({ frame, run, open }) {
+export function childRows({ frame, run, path, goTo }) {
   if (!frame.children) return null;
   const row = (child) => el("div", { class: "al-row al-child" },
-    button("Open", () => open(child), { "aria-label": `Open the child run ${child.request}` }),
+    button("Open", () => goTo([...path, frame.children.indexOf(child), 0]), { "aria-label": `Open the child run ${child.request}` }),
     el("bdi", { class: "al-grow" }, child.request),
     badge(child.outcome), badge(`${child.estimated ? "≈" : ""}${figure(child.tokens)} tokens`));
   const draw = (child) => el("div", {}, row(child), pauseOf(child) && aside(pauseOf(child).sentence));
@@ -23,7 +23,7 @@ export function parentBar(back) {
   const node = el("div", { class: "al-bar-row al-parent", hidden: true }, button("‹ Back to the parent", back), where);
   function show(parents) {
     node.hidden = parents.length === 0;
-    const places = parents.map(({ frame }) => `step ${frame.number}, ${frame.part}`);
+    const places = parents.map((frame) => `step ${frame.number}, ${frame.part}`);
     where.textContent = `A child run, started inside ${places.join(" › ")}.`;
   }
   return { node, show };

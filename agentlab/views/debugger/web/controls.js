@@ -1,5 +1,6 @@
 // Moving through a run: buttons, the slider, play and the keyboard.
 import { button, el } from "./dom.js";
+import { nextError } from "./paths.js";
 
 const PLAY_MILLISECONDS = 1200;
 
@@ -27,7 +28,7 @@ export function controls() {
     { label: "Step »", name: "Next step", key: "Shift+ArrowRight", until: "step",
       to: () => search(1, beginsStep) ?? (now.index < last() ? last() : null) },
     { label: "Next tool call", key: "t", to: () => jump((frame) => frame.part === "execute") },
-    { label: "Next error", key: "e", to: () => jump((frame) => frame.failed) },
+    { label: "Next error", key: "e", to: () => nextError(now), isPath: true },
     { label: "Next child run", key: "c", to: () => (now.data.hasChildren ? jump((frame) => frame.children) : null), isRare: true },
     { key: "Home", to: () => 0 },
     { key: "End", to: last },
@@ -37,8 +38,8 @@ export function controls() {
   function make(move) {
     pause();
     const target = move.to();
-    if (target !== null) now.go(target);
-    else if (runsAgent(move)) now.act("advance", { until: move.until });
+    if (target !== null) (move.isPath ? now.goTo : now.go)(target);
+    else if (runsAgent(move)) now.act("advance", { until: move.until, turn: now.data.session.turn });
   }
   const labelled = moves.filter((move) => move.label);
   for (const move of labelled) {

@@ -63,7 +63,8 @@ function editor(at, { close, discard }) {
 }
 
 // An edit is kept until it has been forked or cancelled, wherever the reader goes meanwhile.
-export function edits(cover) {
+export function edits(cover, goTo) {
+  let tabs; // the session's state, which says what version is on the screen
   const drafts = new Map();
   const node = el("div", { role: "status" });
 
@@ -79,13 +80,19 @@ export function edits(cover) {
   function remind() {
     const closed = [...drafts].filter(([, draft]) => !draft.node.parentNode);
     for (const [key, draft] of closed) if (!draft.isChanged()) drafts.delete(key);
-    node.replaceChildren(...closed.filter(([key]) => drafts.has(key)).map(([, { at, title }]) =>
-      el("div", { class: "al-bar-row" }, el("span", { class: "al-grow" }, `Your edit of ${title} is not finished.`),
-        button("Go back to it", () => { at.go(at.index); open(at); }))));
+    node.replaceChildren(...closed.filter(([key]) => drafts.has(key)).map(([, draft]) => reminder(draft)));
+  }
+  function reminder({ at, title }) {
+    const { shown: version } = at.data.session;
+    const where = version === tabs.shown ? "" : ` It is under the tab "${tabs.versions[version]}".`;
+    return el("div", { class: "al-bar-row" }, el("span", { class: "al-grow" }, `Your edit of ${title} is not finished.${where}`),
+      !where && button("Go back to it", () => { goTo(at.path); open(at); }));
   }
   function heardBack(session) {
+    tabs = session;
     for (const [key, draft] of drafts) {
-      if (draft.isSent && session.after === "fork" && !session.problem) drafts.delete(key);
+      const isForked = draft.isSent && session.after === "fork" && !session.problem;
+      if (isForked || !session.versions[draft.at.data.session.shown]) drafts.delete(key);
       draft.isSent = false;
     }
   }

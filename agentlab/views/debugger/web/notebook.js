@@ -8,13 +8,6 @@ export function watchKernel(model, gone) {
   return () => kernel?.disposed?.disconnect(gone);
 }
 
-// Changing the cell's output would draw the widget anew. So a newer still view waits in the
-// notebook's metadata, and `drop_live_widgets` in output.py moves it into place on saving.
-export function keepStill(model, still) {
-  const notebook = model.widget_manager?.context?.model;
-  notebook?.setMetadata?.("agentlab_stills", { ...notebook.getMetadata("agentlab_stills"), ...still });
-}
-
 // A busy kernel reads no message from a widget, so Stop does what Jupyter's own stop button does.
 export function interrupter(model) {
   const manager = model.widget_manager;

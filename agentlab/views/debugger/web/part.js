@@ -19,12 +19,14 @@ const PART_PANELS = {
   should_stop: ["The rules for stopping", stopPanel],
 };
 
-function firstError({ data, frame, go }) {
-  const index = data.frames.findIndex((each) => each.failed && each.run >= frame.run);
-  if (index < 0) return null;
-  const failed = data.frames[index];
-  const where = `step ${stepName(data, failed)}, ${failed.part}`;
-  return el("div", { class: "al-problem" }, `The first error is at ${where}. `, button("Go there", () => go(index)));
+function firstError({ data, index, path, errors, goTo }) {
+  const depth = path.length - 1;
+  const isInThisRun = (error) => path.slice(0, depth).every((number, level) => error[level] === number);
+  const first = errors.find((error) => isInThisRun(error) && error[depth] > index);
+  if (!first) return null;
+  const frame = data.frames[first[depth]];
+  const where = `${first.length > path.length ? "in a child run, inside" : "at"} step ${stepName(data, frame)}, ${frame.part}`;
+  return el("div", { class: "al-problem" }, `The first error is ${where}. `, button("Go there", () => goTo(first)));
 }
 
 const IMPORTED_TITLES = {

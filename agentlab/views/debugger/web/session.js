@@ -8,7 +8,7 @@ import { workingBar } from "./working.js";
 
 const LONG_CALL = 150; // characters: a longer one may not fit in its box
 const GONE = "The kernel has stopped or restarted, and this agent has gone with it. "
-  + "You can still look through what has run. To go on, run this cell and those above it again.";
+  + "You can still look through what has run. To go on, run the cells above this one again, and then this one.";
 
 const barRow = (...children) => el("div", { class: "al-bar-row", hidden: true }, children);
 
@@ -33,11 +33,18 @@ function goingBar(act) {
   const next = el("span", { class: "al-grow al-next" });
   const tool = el("select", { "aria-label": "Break before a tool" });
   const onError = el("input", { type: "checkbox", checked: true });
-  const runOn = () => act("advance", { until: "end", tool: tool.value || null, on_error: onError.checked });
+  let turn;
+  let wasPressed = false;
+  function runOn() {
+    wasPressed = true;
+    act("advance", { until: "end", tool: tool.value || null, on_error: onError.checked, turn });
+  }
   const node = barRow(el("b", {}, "Live"), next, el("span", { class: "al-group" },
     el("label", {}, "Break before ", tool), el("label", {}, onError, " on an error"), button("Run on", runOn)));
   function show(session) {
     reveal(node, session.next && !session.relay);
+    if (wasPressed) holdBack(node); // or the rest of a double click would run past the break
+    [turn, wasPressed] = [session.turn, false];
     next.replaceChildren("Not run yet: ", el("code", { title: session.next }, session.next));
     const chosen = tool.value;
     const choices = [["", "no tool"], ["*", "any tool"], ...session.tools.map((name) => [name, name])];
@@ -53,12 +60,17 @@ function versionsBar(act, cover) {
     table.innerHTML = html; // built by comparison.py, which escapes every piece of text
     cover(el("div", {}, button("Close the comparison", () => cover(null)), table));
   }
-  function show({ versions, shown, comparison }) {
-    node.hidden = versions.length === 1;
+  function remove(name, version) {
+    if (confirm(`Delete "${name}" from the notebook? This cannot be undone.`)) act("delete", { version });
+  }
+  function show({ versions, shown, comparison, deletable }) {
+    node.hidden = versions.filter(Boolean).length === 1;
     node.replaceChildren(...present([
-      versions.map((name, version) =>
+      versions.map((name, version) => name &&
         button(name, () => act("show", { version }), { "aria-pressed": String(version === shown) })),
       comparison && button(`Compare with ${comparison.against}`, () => compare(comparison.html), { class: "al-last" }),
+      deletable && button("Delete…", () => remove(versions[shown], shown),
+        { class: comparison ? null : "al-last", title: "Delete this conversation from the notebook" }),
     ]));
   }
   return { node, show };
@@ -114,8 +126,8 @@ function printedBar() {
   const node = el("div", { class: "al-printed" }, heading("Printed"), log);
   function show({ printed }) {
     node.hidden = printed.length === 0;
-    log.replaceChildren(...printed.map(({ turn, text }) =>
-      el("div", { class: "al-item" }, el("small", {}, turn), el("div", { class: "al-code" }, text))));
+    log.replaceChildren(...printed.map(({ turn, text, picture }) => el("div", { class: "al-item" }, el("small", {}, turn),
+      el("div", { class: "al-code" }, picture ? el("img", { src: picture, alt: "A picture that was displayed" }) : text))));
     if (!node.hidden) log.scrollTop = log.scrollHeight;
   }
   return { node, show };

@@ -9,6 +9,7 @@ import { loopDiagram } from "./loop.js";
 import { memoryPanel, memoryTitle } from "./memory.js";
 import { momentAt, prepare } from "./moment.js";
 import { partPanel, partTitle } from "./part.js";
+import { errorPaths } from "./paths.js";
 import { tokensPanel, tokensTitle } from "./tokens.js";
 
 // A panel is drawn again only when something in `dependsOn` has changed.
@@ -81,12 +82,14 @@ function narrator() {
 
 // `act` sends an action to the kernel. An exported page has none, and only steps.
 export function stepper(style, act) {
-  let data;
+  let root; // all of the data
+  let data; // that, or the child run on the screen
+  let errors;
   let at;
-  let parents = []; // the moments that the child run on the screen was opened from
-  const wayBack = parentBar(back);
+  let trail = []; // the path down to that child run
+  const wayBack = parentBar(() => goTo(trail.slice(0, -1)));
   const moving = controls();
-  const editing = edits(cover);
+  const editing = edits(cover, goTo);
   const panels = [
     panel("part", "The current part", (now) => [partTitle(now), editButton(now, edit)], partPanel,
       ({ index }) => [index]),
@@ -124,7 +127,8 @@ export function stepper(style, act) {
   }
 
   function go(index) {
-    at = momentAt(data, Math.max(0, Math.min(index, data.frames.length - 1)), { go, act, open });
+    const there = Math.max(0, Math.min(index, data.frames.length - 1));
+    at = momentAt(data, there, { go, goTo, act, errors, path: [...trail, there] });
     if (!sheet.hidden) cover(null);
     grid.classList.toggle("al-roomy", Boolean(at.run.imported));
     const hadFocus = node.contains(document.activeElement);
@@ -136,30 +140,35 @@ export function stepper(style, act) {
     if (hadFocus && !node.contains(document.activeElement)) node.focus({ preventScroll: true });
   }
 
-  function turnTo(other, index) {
-    moving.pause();
-    data = other;
+  // Goes into each child run on the path, as far as it is still there.
+  function follow([index, ...inner]) {
+    const parents = [];
+    [data, trail] = [root, []];
+    for (; inner.length > 0; inner = inner.slice(2)) {
+      const child = data.frames[index]?.children?.[inner[0]];
+      if (!child) break;
+      parents.push(data.frames[index]);
+      trail.push(index, inner[0]);
+      [data, index] = [prepare(child.data), inner[1]];
+    }
     wayBack.show(parents);
     go(index);
-    node.focus({ preventScroll: true });
   }
-  function open(child) {
-    parents.push(at);
-    turnTo(prepare(child.data), 0);
-  }
-  function back() {
-    const parent = parents.pop();
-    if (parent) turnTo(parent.data, parent.index);
+  function goTo(path) {
+    const before = data;
+    moving.pause();
+    follow(path);
+    if (data !== before) node.focus({ preventScroll: true });
   }
 
   // `position` picks a frame from the new data, given the index that was showing.
-  function load(fresh, position = () => 0) {
-    at = parents[0] ?? at;
-    wayBack.show((parents = []));
-    data = prepare(fresh);
-    editing.heardBack(data.session);
-    body.hidden = data.frames.length === 0;
-    if (!body.hidden) go(position(at?.index ?? 0));
+  function load(fresh, position = () => 0, staysInChild = false) {
+    root = prepare(fresh);
+    errors = errorPaths(root);
+    editing.heardBack(root.session);
+    body.hidden = root.frames.length === 0;
+    if (!body.hidden) follow(staysInChild && trail.length > 0 ? at.path : [position(at?.path[0] ?? 0)]);
+    editing.remind();
   }
   return { node, load, cover, stop: moving.pause };
 }

@@ -1,7 +1,8 @@
 // Connects the stepper to a notebook's kernel.
 import { conversationList } from "./imported.js";
 import { reconnectIfLate } from "./late.js";
-import { interrupter, keepStill, watchKernel } from "./notebook.js";
+import { interrupter, watchKernel } from "./notebook.js";
+import { notebookOf } from "./saving.js";
 import { sessionBars } from "./session.js";
 import { stepper } from "./stepper.js";
 
@@ -16,19 +17,21 @@ function landing(data, index) {
     return Math.max(index, data.frames.findIndex(forked));
   }
   const opensOnApproval = pending && !after;
-  return live || opensOnApproval || ["answer", "paste", "give_up", "catch_up"].includes(after) ? last : index;
+  return live || opensOnApproval || ["answer", "paste", "give_up", "catch_up", "delete"].includes(after) ? last : index;
 }
 
 export default {
   initialize: reconnectIfLate,
   render({ model, el: output }) {
     let kernel = "ready"; // or "busy", or "gone"
+    let hasAsked = false; // this view, and not another view of the same debugger
     function become(state) {
       kernel = state;
       bars.showKernel(state);
     }
     function act(action, details) {
-      if (kernel !== "ready") return;
+      if (hasAsked || kernel === "gone") return;
+      hasAsked = true;
       become("busy");
       try {
         model.send({ action, ...details });
@@ -39,26 +42,32 @@ export default {
     const { style, session } = JSON.parse(model.get("data"));
     const view = stepper(style, act);
     const bars = sessionBars(act, view.cover, interrupter(model));
+    const notebook = notebookOf(model);
     const list = conversationList((conversation) => act("choose", { conversation }));
 
     function update() {
       const data = JSON.parse(model.get("data"));
       const hadFocus = view.node.contains(document.activeElement);
+      const staysInChild = !hasAsked || data.session.after === "catch_up" || Boolean(data.session.problem);
+      hasAsked = false;
       become("ready");
       bars.show(data.session);
       list.show(data.session.titles, data.session.chosen);
-      view.load(data, (index) => landing(data, index));
-      if (data.session.still) keepStill(model, data.session.still);
+      view.load(data, (index) => landing(data, index), staysInChild);
+      if (data.session.saving) notebook.write(data.session.saving);
       const focused = document.activeElement;
-      if (hadFocus && !(view.node.contains(focused) && focused.offsetParent)) view.node.focus({ preventScroll: true });
+      if (hadFocus && !(view.node.contains(focused) && focused.offsetParent && !focused.disabled)) view.node.focus({ preventScroll: true });
     }
     view.node.prepend(bars.above);
     if (session.titles) view.node.prepend(list.node);
     view.node.append(bars.below);
     output.append(view.node);
+    const earlier = notebook.earlier();
     update();
+    if (earlier) act("reopen", earlier);
     model.on("change:data", update);
     model.on("msg:custom", (news) => {
+      if (news.saving) return notebook.write(news.saving);
       become("busy"); // even if another view of this debugger set it going
       bars.hear(news);
     });
