@@ -5,7 +5,7 @@ A run notes what memory held after every step. If each note were a copy, 10,000 
 """
 
 from collections.abc import Callable, Iterator, Sequence
-from itertools import chain
+from itertools import accumulate, chain
 from typing import Any, SupportsIndex, TypeVar
 
 Item = TypeVar("Item")
@@ -61,6 +61,7 @@ class History(list[Any]):
 
     _past: list[Any] | None = None  # a copy that only grows, shared by the excerpts
     _request: int | None = None
+    _totals: dict[Callable[[Any], int], list[int]]  # see `running_totals`
 
     __setitem__ = _rewriting(list.__setitem__)
     __delitem__ = _rewriting(list.__delitem__)
@@ -77,7 +78,7 @@ class History(list[Any]):
 
     def catch_up(self) -> list[Any]:
         if self._past is None:
-            self._past, self._request = [], None
+            self._past, self._request, self._totals = [], None, {}
         for message in self[len(self._past) :]:
             if message.role == "user":
                 self._request = len(self._past)
@@ -98,6 +99,16 @@ def last_request(messages: Sequence[Any]) -> int | None:
         messages.catch_up()
         return messages._request
     return next((i for i in reversed(range(len(messages))) if messages[i].role == "user"), None)
+
+
+def running_totals(messages: Sequence[Item], size: Callable[[Item], int]) -> list[int]:
+    """The size of the first 0, 1, 2, ... messages. A History adds up only the new ones."""
+    totals = [0]
+    if isinstance(messages, History):
+        messages.catch_up()
+        totals = messages._totals.setdefault(size, totals)
+    totals[-1:] = accumulate(map(size, messages[len(totals) - 1 :]), initial=totals[-1])
+    return totals
 
 
 class ReadAsTuple:

@@ -1,16 +1,19 @@
 """How much the model in use can be shown, and which messages to keep when they do not all fit."""
 
-from collections.abc import Callable, Sequence
+from bisect import bisect_left
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from contextvars import ContextVar
+from itertools import accumulate, chain
 from operator import attrgetter
 from weakref import WeakKeyDictionary
 
-from agentlab.history import last_request
+from agentlab.history import last_request, running_totals
 from agentlab.records import Context, Limits, Message, Model, careful_tokens, source_of
 
 SMALL = Limits(tokens=3000, result=2000)  # the simulated model takes 4,096 tokens
 LARGE = Limits(tokens=32_000, result=21_000)  # for a real model that does not say what it takes
+TOKENS, CAREFUL_TOKENS = attrgetter("tokens"), attrgetter("careful_tokens")
 LEFT_OUT = Message(
     "feedback",
     "Earlier steps of this task were left out here, for lack of room. "
@@ -34,40 +37,36 @@ def window(
     With `size`, the limit is in a measure of your own, and no message is added.
     """
     if size:
-        return _newest(messages, limit, size, ())
+        return _newest(messages, limit, list(accumulate(map(size, messages), initial=0)), 0)
     limits = limits_in_use()
-    size = attrgetter("careful_tokens" if limits.careful else "tokens")
-    return _newest(messages, limit, size, (LEFT_OUT,) if limits.says_left_out else ())
+    size = CAREFUL_TOKENS if limits.careful else TOKENS
+    gap = size(LEFT_OUT) if limits.says_left_out else 0
+    return _newest(messages, limit, running_totals(messages, size), gap)
 
 
-def _newest(
-    messages: Sequence[Message], limit: int, size: Callable[[Message], int], gap: Sequence[Message]
-) -> list[Message]:
+def _newest(messages: Sequence[Message], limit: int, totals: list[int], gap: int) -> list[Message]:
+    """`totals[i]` is the size of all before message i. `gap` is that of LEFT_OUT, or 0 for none."""
     end, request = len(messages), last_request(messages)
     if request is None:
         return list(messages)
-    if end <= limit and messages[0].role == "user" and sum(map(size, messages)) <= limit:
-        return list(messages)  # they all fit
-    room = limit - size(messages[request])
 
-    # First the steps of the current task, newest first. Each begins with an assistant message.
-    start, gap_size = end, sum(map(size, gap))
-    for i in reversed(range(request + 1, end)):
-        room -= size(messages[i])
-        if room < 0 and start < end:
-            return [messages[request], *gap, *messages[start:]]
-        if messages[i].role == "assistant" and (room >= gap_size or start == end):
-            start = i
+    def first_that_fits(room: int) -> int:
+        return bisect_left(totals, totals[end] - room, hi=end)
 
-    # Then earlier tasks, each whole or not at all.
-    start = request
-    for i in reversed(range(request)):
-        room -= size(messages[i])
-        if room < 0:
-            break
-        if messages[i].role == "user":
-            start = i
-    return list(messages[start:])
+    # If the current task fits, add earlier tasks, each whole or not at all.
+    if (oldest := first_that_fits(limit)) <= request:
+        start = next(i for i in range(oldest, end) if messages[i].role == "user")
+        return list(messages[start:])
+
+    # If not, keep its newest steps. Each begins with an assistant message.
+    def steps(places: Iterable[int]) -> Iterator[int]:
+        return (i for i in places if messages[i].role == "assistant")
+
+    room = limit - (totals[request + 1] - totals[request]) - gap
+    fitting = steps(range(max(request + 1, first_that_fits(room)), end))
+    start = next(chain(fitting, steps(range(end - 1, request, -1))), request + 1)
+    note = [LEFT_OUT] if gap and start > request + 1 else []
+    return [messages[request], *note, *messages[start:]]
 
 
 def default_limit(context: Context) -> int:

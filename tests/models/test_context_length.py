@@ -17,6 +17,9 @@ from helpers import call, calling, echo
 from models.bodies import body
 from stored_samples import PAGES, read_pages
 
+# The test server always counts 30 tokens, which looks like a cut.
+pytestmark = pytest.mark.filterwarnings("ignore:tiny read fewer tokens")
+
 ANSWERS = {
     "ollama": ("/api/ps", {"models": [{"name": "tiny:latest", "context_length": 8000}]}),
     "lmstudio": (
