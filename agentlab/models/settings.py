@@ -3,7 +3,10 @@
 import io
 import os
 import re
+from collections.abc import Iterator
+from contextlib import suppress
 from difflib import get_close_matches
+from functools import cache
 from pathlib import Path
 
 from agentlab.files.disk import decode
@@ -31,6 +34,32 @@ def where_set(name: str) -> str:
 
 
 def read_environment() -> dict[str, str]:
+    """Without VS Code's copies of .env, which would win over each later change to that file."""
+    copies = _copied_by_vs_code() if "VSCODE_CWD" in os.environ else set()
+    return dict(_whole_environment().items() - copies)
+
+
+@cache  # only at the first look can a copy be recognised: the file may change afterwards
+def _copied_by_vs_code() -> set[tuple[str, str]]:
+    """VS Code puts the .env of its open folder into a kernel's environment, as that starts."""
+    import psutil
+
+    environment, files = _whole_environment(), list(_files())
+    copies: set[tuple[str, str]] = set()
+    for path in files:
+        with suppress(ModelError):  # a fault in the nearest file is reported when it is used
+            copies |= environment.items() & _read_file(path).items()
+    unexplained = sorted(name for name, _ in environment.items() - copies if name in MAIN)
+    started = psutil.Process().create_time()
+    if unexplained and any(path.stat().st_mtime > started for path in files):
+        raise ModelError(
+            f".env has changed since VS Code started this kernel, so {unexplained[0]} may be "
+            "out of date here. Restart the kernel."
+        )
+    return copies
+
+
+def _whole_environment() -> dict[str, str]:
     settings = {}
     for name, written in os.environ.items():
         # Windows' `set NAME="value"` keeps the quotes.
@@ -41,8 +70,12 @@ def read_environment() -> dict[str, str]:
 
 
 def find_file() -> Path | None:
+    return next(_files(), None)
+
+
+def _files() -> Iterator[Path]:
     paths = (folder / name for folder in [Path.cwd(), *Path.cwd().parents] for name in NAMES)
-    return next((path for path in paths if path.is_file()), None)
+    return (path for path in paths if path.is_file())
 
 
 def _read_file(path: Path) -> dict[str, str]:
