@@ -12,8 +12,11 @@ Bundle = tuple[dict[str, Any], dict[str, Any]]
 
 def widget_bundle(model_id: str, still_html: str, still_text: str) -> Bundle:
     """One output in three forms. Jupyter shows the richest that it can."""
+    from anywidget._util import get_repr_metadata  # without it, Colab does not draw the widget
+
     view = {"version_major": 2, "version_minor": 0, "model_id": model_id}
-    return {WIDGET_TYPE: view} | still_forms(still_html, still_text), {MARK: {"still": True}}
+    metadata = get_repr_metadata() | {MARK: {"still": True}}
+    return {WIDGET_TYPE: view} | still_forms(still_html, still_text), metadata
 
 
 def still_forms(still_html: str, still_text: str) -> dict[str, Any]:

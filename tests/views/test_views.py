@@ -1,5 +1,7 @@
 import json
 import math
+import sys
+from unittest.mock import Mock
 
 import pytest
 
@@ -10,7 +12,7 @@ from agentlab.keys import keep_secret
 from agentlab.text_protocol import assemble_text, parse_text
 from agentlab.views.measures import tokens_by_kind
 from agentlab.views.narration import frames
-from agentlab.views.output import WIDGET_TYPE, drop_live_widgets
+from agentlab.views.output import WIDGET_TYPE, drop_live_widgets, widget_bundle
 from agentlab.views.tables import run_table
 from helpers import call, calling, long_run, scripted
 
@@ -156,3 +158,11 @@ def test_no_view_shows_a_key_or_the_start_of_one(tmp_path):
     ]
     views += [export_html(run, tmp_path / "run.html").read_text("utf-8"), run_table(run).to_csv()]
     assert all("[key]" in view and "sk-Viewed" not in view for view in views)
+
+
+def test_on_colab_a_widget_names_the_manager_that_can_draw_it(monkeypatch):
+    colab = Mock(_widgets=Mock(_installed_url="https://colab.invalid/manager.js"))
+    monkeypatch.setitem(sys.modules, "google.colab.output", colab)
+    _, metadata = widget_bundle("id", "<p>Still</p>", "Still")
+    manager = metadata[WIDGET_TYPE]["colab"]["custom_widget_manager"]
+    assert manager == {"url": "https://colab.invalid/manager.js"} and "agentlab" in metadata
