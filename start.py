@@ -55,6 +55,11 @@ def uv() -> str:
     return shutil.which("uv", path=TOOLS / "bin")
 
 
+def link_mode() -> list:
+    """Windows keeps Documents and Desktop in OneDrive, where uv's hard links fail."""
+    return ["--link-mode=copy"] if os.name == "nt" else []
+
+
 def install(*options: str) -> list:
     """Bring .venv up to date, and return the command that runs a module in it."""
     try:
@@ -71,7 +76,7 @@ def install(*options: str) -> list:
         sync = [uv(), "sync", "--frozen", "--inexact", "--project", ROOT]
     except (OSError, subprocess.CalledProcessError) as error:
         sys.exit(f"Could not fetch uv: {error}\n{NEEDS}")
-    sync += ["--extra=anthropic", "--extra=mcp", *options]
+    sync += ["--extra=anthropic", "--extra=mcp", *link_mode(), *options]
     is_new = not (ROOT / ".venv").exists()
     if is_new:
         sync += ["--python", sys.executable]
@@ -91,7 +96,7 @@ def build_site(arguments: list) -> int:
         run = [uv(), "run", "--quiet", "--frozen", "--project", ROOT, "--no-dev", "--group=site"]
     except (OSError, subprocess.CalledProcessError) as error:
         sys.exit(f"Could not fetch uv: {error}\n{NEEDS}")
-    run += ["--extra=anthropic", "--extra=mcp", "--python", sys.executable]
+    run += ["--extra=anthropic", "--extra=mcp", *link_mode(), "--python", sys.executable]
     settings = {**os.environ, "UV_PROJECT_ENVIRONMENT": str(TOOLS / "site")}
     script = ROOT / "scripts" / "build_site.py"
     return subprocess.call([*run, "python", script, *arguments], env=settings)
@@ -104,6 +109,12 @@ def main(arguments: list) -> int:
     if command in ("-h", "--help"):
         print(__doc__)
         return 0
+    if os.pathsep in str(ROOT):  # PATH cannot hold such a folder, and Python makes no venv in one
+        shown = " Finder shows a colon as a slash." if sys.platform == "darwin" else ""
+        sys.exit(
+            f'Python cannot be set up in a folder with "{os.pathsep}" in its path: {ROOT}\n'
+            f"Rename that folder, or move the course out of it.{shown}"
+        )
     if command == "test":
         cores = ["--numprocesses=logical", "--maxprocesses=4"]
         return subprocess.call([*install(), "pytest", *cores, *arguments[1:]], cwd=ROOT)

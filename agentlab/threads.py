@@ -39,3 +39,10 @@ def finishes_in(
             on_tick()
         wait([future], min(left, TICK_SECONDS))
     return future.done()
+
+
+def interruptible(work: Callable[[], Result]) -> Result:
+    """Do work that blocks, so that the stop button ends the wait for it on Windows too."""
+    future = start(work)
+    finishes_in(future, None)
+    return future.result()

@@ -119,4 +119,6 @@ def examine(folder: Path) -> bool:
 
 def _without_home(text: str) -> str:
     """A home folder's name is a person's name, and this output gets pasted into chats."""
-    return re.sub(rf"{re.escape(str(Path.home()))}(?![\w-])", "~", text)
+    # On Windows, an OSError doubles each backslash, and a path may have slashes or other capitals.
+    home = r"[\\/]+".join(map(re.escape, re.split(r"[\\/]", str(Path.home()))))
+    return re.sub(rf"(?i){home}(?![\w-])", "~", text)

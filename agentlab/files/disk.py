@@ -3,14 +3,19 @@
 import errno
 import json
 import os
-from collections.abc import Iterator
+import sys
+import time
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from agentlab.json_text import MAX_DEPTH, read_json
 
+Result = TypeVar("Result")
+
 MAX_FILE_BYTES = 100_000_000
+BUSY_PAUSES = (0.01, 0.02, 0.05, *[0.1] * 30)  # seconds
 
 
 def decode(data: bytes, errors: str = "strict") -> str:
@@ -21,7 +26,7 @@ def decode(data: bytes, errors: str = "strict") -> str:
 def read_json_file(path: Path, max_depth: int = MAX_DEPTH, if_blank: Any = None) -> Any:
     if path.stat().st_size > MAX_FILE_BYTES:
         raise ValueError(f"it is larger than {MAX_FILE_BYTES // 1_000_000} MB")
-    text = decode(path.read_bytes())
+    text = decode(_when_free(path.read_bytes))
     return read_json(text, max_depth) if text.strip() else if_blank
 
 
@@ -54,12 +59,27 @@ def write_file(path: Path, data: bytes, *, private: bool = False, any_size: bool
             file.write(data)
             file.flush()
             os.fsync(file.fileno())
-        draft.replace(path)
+        _when_free(lambda: draft.replace(path))
     except OSError as error:
         raise OSError(error.errno, error.strerror, str(path)) from None
     finally:
         with suppress(OSError):
             draft.unlink()
+
+
+def _when_free(use: Callable[[], Result]) -> Result:
+    """Windows refuses a file that OneDrive, a virus scanner or another kernel has open just now."""
+    if sys.platform != "win32":
+        return use()
+    for pause in BUSY_PAUSES:
+        with suppress(PermissionError):
+            return use()
+        time.sleep(pause)
+    try:
+        return use()
+    except PermissionError as error:
+        advice = f"{error.strerror}. If the file is open in another program, close it there"
+        raise PermissionError(error.errno, advice, error.filename) from None
 
 
 @contextmanager

@@ -8,6 +8,7 @@ import tempfile
 import threading
 from collections.abc import Iterator
 from contextlib import AsyncExitStack, ExitStack, contextmanager
+from functools import partial
 from typing import Any
 
 import anyio
@@ -24,6 +25,7 @@ from mcp.shared.exceptions import (
 )
 from pydantic import ValidationError
 
+from agentlab import threads
 from agentlab.json_text import json_text
 from agentlab.keys import without_keys
 from agentlab.mcp.reading import ServerError, known_block, read_entry
@@ -71,7 +73,7 @@ class Connection:
             self.log: Any = stack.enter_context(tempfile.TemporaryFile("a+b"))  # for its stderr
             self.portal = stack.enter_context(start_blocking_portal())
             self._sessions = stack.enter_context(ExitStack())
-            entries = self._connect()
+            entries = threads.interruptible(self._connect)
             stack.callback(setattr, self, "is_open", False)
             self.is_open = True
             yield entries
@@ -94,8 +96,9 @@ class Connection:
             if self.client is self._ended:
                 self._connect()
             client = self.client
+        send = partial(self.portal.call, client.call_tool, name, arguments, timeout)
         try:
-            result = self.portal.call(client.call_tool, name, arguments, timeout)
+            result = threads.interruptible(send)
         except RequestTimeoutError:
             raise too_slow(self.timeout) from None
         except (MCPError, ValidationError) as error:

@@ -62,3 +62,9 @@ def test_the_embeddings_extra_is_installed_only_when_asked_for(monkeypatch):
         assert ("--extra=embeddings" in str(commands.mock_calls)) == (typed == "embeddings")
     assert "--extra=mcp" in str(commands.mock_calls)
     assert "--all-extras" not in str(commands.mock_calls)
+
+
+def test_a_folder_that_python_cannot_use_is_named(main, tmp_path):
+    main.__globals__["ROOT"] = tmp_path / f"Autumn 2026{os.pathsep}27"
+    with pytest.raises(SystemExit, match=r"Autumn 2026.27\nRename that folder"):
+        main(["doctor"])

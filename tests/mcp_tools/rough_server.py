@@ -21,6 +21,7 @@ def note_process(number):
 def hang():
     Path("hanging").touch()
     time.sleep(60)
+    Path("gave up").touch()
 
 
 def text(words):

@@ -3,11 +3,13 @@
 import ipaddress
 import re
 import socket
+import sys
 from urllib.parse import parse_qsl, urlsplit
 
 SHAPE = re.compile(r"https?://([^\s/?#]+@)?([\w.-]+|\[[\da-f:.]+\])(:\d{1,5})?([/?]\S*)?", re.I)
 # Azure's portal, and many a tutorial, give the whole endpoint. The SDK adds this part itself.
 ENDPOINT = re.compile(r"/(chat/completions|responses|v1/messages)/?$")
+IPV4_ONLY_PORTS = (11434, 1234)  # Ollama's and LM Studio's
 
 
 class Address:
@@ -18,7 +20,12 @@ class Address:
         self.written, parts = written, urlsplit(written)
         self.scheme, self.host, self.port = parts.scheme, parts.hostname or "", parts.port
         self.server = parts.netloc.rpartition("@")[2]  # all that is ever shown
-        self.base_url = f"{parts.scheme}://{parts.netloc}{ENDPOINT.sub('', parts.path)}"
+        netloc = parts.netloc
+        # localhost is tried as ::1 first, and Windows takes two seconds to refuse that.
+        is_ipv4 = sys.platform == "win32" or self.port in IPV4_ONLY_PORTS
+        if is_ipv4 and (self.scheme, self.host) == ("http", "localhost"):
+            netloc = re.sub(r"(?i)localhost(?=(:\d+)?$)", "127.0.0.1", netloc)
+        self.base_url = f"{parts.scheme}://{netloc}{ENDPOINT.sub('', parts.path)}"
         # Left in base_url, the query would have the endpoint written after it.
         self.query = dict(parse_qsl(parts.query, keep_blank_values=True))
 

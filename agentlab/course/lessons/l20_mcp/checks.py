@@ -5,13 +5,13 @@ import inspect
 import json
 import logging
 import re
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from importlib import import_module
 from random import Random
 from types import FunctionType
 from typing import TYPE_CHECKING, Any
 
+from agentlab import threads
 from agentlab.course.checking.comparing import seeded
 from agentlab.course.checking.exercise import (
     Exercise,
@@ -64,8 +64,8 @@ def _awaited(result: Any) -> Any:
 
     if not inspect.iscoroutine(result):
         return result
-    with ThreadPoolExecutor(1) as pool:  # Jupyter's thread has an event loop already
-        return pool.submit(asyncio.run, result).result()
+    # In another thread, since Jupyter's has an event loop already.
+    return threads.interruptible(lambda: asyncio.run(result))
 
 
 def _test_server(theirs: Any) -> None:

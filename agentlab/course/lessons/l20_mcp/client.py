@@ -5,6 +5,8 @@ import subprocess
 from contextlib import suppress
 from typing import Any, Self
 
+from agentlab import threads
+
 Json = dict[str, Any]
 HELLO = {
     "protocolVersion": "2025-11-25",
@@ -44,7 +46,7 @@ class Wire:
             raise RuntimeError("The `with` block has ended, so this server is closed.")
         request = {"jsonrpc": "2.0", "id": len(self.exchanges), "method": method, "params": params}
         self._send(request)
-        for line in self._process.stdout:
+        while line := threads.interruptible(self._process.stdout.readline):
             if isinstance(reply := _read(line), dict) and reply.get("id") == request["id"]:
                 self.exchanges.append((json.loads(json.dumps(request)), json.loads(line)))
                 if "error" in reply:

@@ -4,8 +4,10 @@ import os
 import re
 import subprocess
 import sys
-import threading
+from functools import partial
 from pathlib import Path
+
+from agentlab import threads
 
 MOST_BYTES = 1_000_000
 STOPPED = "It was stopped: it ran too long, or printed too much. Is there an endless loop?"
@@ -27,20 +29,12 @@ def run_python(folder: Path, script: str, seconds: float = 20) -> str:
         stderr=subprocess.STDOUT,
     ) as process:
         assert process.stdout
-        too_slow = threading.Event()
-
-        def give_up() -> None:
-            too_slow.set()
-            process.kill()
-
-        timer = threading.Timer(seconds, give_up)
-        timer.start()
+        reading = threads.start(partial(process.stdout.read, MOST_BYTES))
         try:
-            printed = process.stdout.read(MOST_BYTES)
+            is_in_time = threads.finishes_in(reading, seconds)
         finally:
-            timer.cancel()
             process.kill()
-    if too_slow.is_set() or len(printed) == MOST_BYTES:
+    if not is_in_time or len(printed := reading.result()) == MOST_BYTES:
         return STOPPED  # how far it got depends on the computer, so none of its output is given
     return printed.decode(errors="replace").replace("\r\n", "\n").rstrip("\n")
 
