@@ -11,7 +11,7 @@ from hypothesis import settings
 from jupyter_client import KernelManager
 
 for name in list(os.environ):
-    if re.match(r"(AGENTLAB|OPENAI|ANTHROPIC|VSCODE)_", name):
+    if re.match(r"(AGENTLAB|OPENROUTER|GROQ|GEMINI|OPENAI|ANTHROPIC|VSCODE)_", name):
         del os.environ[name]
 os.environ.update(AGENTLAB_MODEL="simulated", AGENTLAB_STRICT="1")
 

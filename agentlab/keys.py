@@ -9,7 +9,8 @@ from contextvars import ContextVar
 from urllib.parse import quote
 
 SHORTEST_KEY = 8  # anything shorter is a placeholder like "ollama", and may be a word of a reply
-SETTINGS = ("AGENTLAB_API_KEY", "OPENAI_API_KEY", "ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN")
+OWNERS = ("AGENTLAB", "OPENROUTER", "GROQ", "GEMINI", "OPENAI", "ANTHROPIC")
+SETTINGS = (*(f"{owner}_API_KEY" for owner in OWNERS), "ANTHROPIC_AUTH_TOKEN")
 _spellings: list[str] = []  # longest first
 _hidden: ContextVar[list[str]] = ContextVar("hidden")
 

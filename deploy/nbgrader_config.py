@@ -128,6 +128,8 @@ c.Autograde.autograde_preprocessors = swap(Autograde.autograde_preprocessors, Ex
 # Marking must not depend on, or be billed to, a model that anyone has set up.
 c.CourseDirectory.ignore = [*CourseDirectory.ignore.default(), ".env", ".env.*"]
 for setting in list(os.environ):
-    if setting.startswith(("AGENTLAB_", "OPENAI_", "ANTHROPIC_")):
+    if setting.startswith(
+        ("AGENTLAB_", "OPENROUTER_", "GROQ_", "GEMINI_", "OPENAI_", "ANTHROPIC_")
+    ):
         del os.environ[setting]
 os.environ["AGENTLAB_MODEL"] = "simulated"

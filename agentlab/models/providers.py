@@ -14,11 +14,31 @@ class Provider:
     more_room: str = ""  # for a server that cuts a long context in silence: how to stop that
     tells_length: tuple[str, ...] = ()  # the ways to ask its context length, in order
     options: dict[str, Any] = field(default_factory=dict)  # sent with every request
+    has_free_tier: bool = False
 
 
 # Temperature 0 lets a class compare notes. Many hosted models refuse the option altogether.
 # It can send a thinking model round in circles, so the local examples are instruct models.
 PROVIDERS = {
+    # These three retire their models within months, so the form asks each for its list.
+    "openrouter": Provider(
+        "chat",
+        "https://openrouter.ai/api/v1",
+        "openrouter/free",  # no one model: it picks a free one that can do what is asked
+        "OPENROUTER_API_KEY",
+        tells_length=("openrouter",),
+        has_free_tier=True,
+    ),
+    "groq": Provider(
+        "chat", "https://api.groq.com/openai/v1", "MODEL", "GROQ_API_KEY", has_free_tier=True
+    ),
+    "gemini": Provider(
+        "chat",
+        "https://generativelanguage.googleapis.com/v1beta/openai",
+        "MODEL",
+        "GEMINI_API_KEY",
+        has_free_tier=True,
+    ),
     "ollama": Provider(
         "chat",
         "http://localhost:11434/v1",

@@ -13,7 +13,10 @@ from agentlab.files.disk import decode
 from agentlab.models.find_keys import keep_secrets_in
 from agentlab.records import ModelError
 
-OURS = re.compile(r"(AGENTLAB|OPENAI|ANTHROPIC)_\w+", re.IGNORECASE)
+# Other programs set GROQ_BASE_URL and the like, to addresses that speak other formats.
+OURS = re.compile(
+    r"(?:(?:AGENTLAB|OPENAI|ANTHROPIC)_\w+|(?:OPENROUTER|GROQ|GEMINI)_API_KEY\b)", re.IGNORECASE
+)
 MAIN = ("AGENTLAB_MODEL", "AGENTLAB_BASE_URL", "AGENTLAB_API_KEY", "AGENTLAB_TIMEOUT")
 NAMES = (".env", ".env.txt", ".env.rtf")  # Notepad and TextEdit add an ending unasked
 MAX_BYTES = 1_000_000

@@ -92,7 +92,8 @@ def run_a_lesson():
 @pytest.mark.parametrize("provider", PROVIDERS)
 def test_list_test_save_and_switch_back(provider, other, usual):
     address = other.url.removesuffix("/v1") if provider == "anthropic" else other.url
-    assert press("list", provider, address, KEY, name="").models == ["big/70b", "tiny:1b"]
+    other.models = {"data": [{"id": "gemini-tiny"}, {"id": "gemini-big"}]}
+    assert press("list", provider, address, KEY, name="").models == ["gemini-big", "gemini-tiny"]
     assert other.heard.startswith("GET /v1/models")
     tested = press("test", provider, address, KEY, name="tiny:1b")
     assert tested.kind == "good" and not ENV.exists()

@@ -6,12 +6,14 @@ from dataclasses import dataclass, field
 from agentlab.models import connect
 from agentlab.models.find_keys import keep_secrets_in
 from agentlab.models.live.connection import NO_KEY
+from agentlab.models.live.setup import read_timeout
 from agentlab.models.providers import PROVIDERS
 from agentlab.models.settings import read_settings
 from agentlab.records import Model, ModelError
 
 Settings = dict[str, str]
 MODEL, ADDRESS, KEY = "AGENTLAB_MODEL", "AGENTLAB_BASE_URL", "AGENTLAB_API_KEY"
+TIMEOUT = "AGENTLAB_TIMEOUT"
 HIDDEN = "\u2026"
 
 
@@ -21,6 +23,7 @@ class Choice:
     name: str = ""
     address: str = field(default="", repr=False)  # it can hold a password
     key: str = field(default="", repr=False)
+    timeout: str | None = None  # blank means the usual one, and None whichever is saved
 
     @property
     def spec(self) -> str:
@@ -28,10 +31,14 @@ class Choice:
 
     def connect(self) -> Model:
         # Given no key, connect() would borrow the provider's saved one for this address.
-        return connect(self.spec, base_url=self.address, api_key=self.key or NO_KEY)
+        seconds = None if self.timeout is None else read_timeout(self.timeout, "the Timeout field")
+        key = self.key or NO_KEY
+        return connect(self.spec, base_url=self.address, api_key=key, timeout=seconds)
 
 
-def read_fields(provider: str, name: str = "", address: str = "", key: str = "") -> Choice:
+def read_fields(
+    provider: str, name: str = "", address: str = "", key: str = "", timeout: str | None = None
+) -> Choice:
     """An empty key field means the key that is saved for this very address, if there is one."""
     if provider not in PROVIDERS:
         return Choice(provider)
@@ -45,7 +52,7 @@ def read_fields(provider: str, name: str = "", address: str = "", key: str = "")
     key = key or saved_keys(provider, settings).get(address, "")
     if not key and PROVIDERS[provider].key_setting and address == PROVIDERS[provider].base_url:
         raise ModelError("This provider needs a key. Paste yours into the Key field.")
-    return Choice(provider, name.strip(), address, key)
+    return Choice(provider, name.strip(), address, key, timeout and timeout.strip())
 
 
 def in_use(settings: Settings) -> Choice:
@@ -54,7 +61,9 @@ def in_use(settings: Settings) -> Choice:
     if (provider := provider.lower()) not in PROVIDERS:
         return Choice(provider, name)
     address = _tidy(settings.get(ADDRESS, "")) or home(provider, settings)
-    key = settings.get(KEY) or settings.get(PROVIDERS[provider].key_setting, "")
+    own_key_only = PROVIDERS[provider].has_free_tier and ADDRESS not in settings
+    key = settings.get(PROVIDERS[provider].key_setting, "")
+    key = key if own_key_only else settings.get(KEY, key)
     return Choice(provider, name, address, "" if key == NO_KEY else key)
 
 

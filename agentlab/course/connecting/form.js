@@ -1,6 +1,23 @@
 // The form's page. form.py puts dom.js and late.js, from views/web, before it.
 
 const WAYS = {
+  openrouter: {
+    title: "OpenRouter", cost: "free, needs an account", keyAt: "openrouter.ai/keys",
+    free: "About 50 requests a day, and 20 a minute. The name openrouter/free picks a free model for each request. " +
+      "List models shows only free ones.",
+    text: "It goes to whichever company runs the model. For a free model, they may keep it, train on it or publish it.",
+  },
+  groq: {
+    title: "Groq", cost: "free, needs an account", keyAt: "console.groq.com/keys",
+    free: "About 1,000 requests a day, but only a few thousand tokens a minute, so a long run has to wait.",
+    text: "Groq says that it does not train on it. It may keep it for up to 30 days, to look into faults or abuse.",
+  },
+  gemini: {
+    title: "Google Gemini", cost: "free, needs an account", keyAt: "aistudio.google.com/apikey",
+    free: "From about 20 to 500 requests a day, and as few as 5 a minute. Flash-Lite models allow the most. " +
+      "You must be 18 or older. If your Google project has billing turned on, you pay.",
+    text: "On the free tier, Google may use it to improve its products, and people there may read it.",
+  },
   relay: {
     title: "Relay", cost: "free, nothing to install",
     about: "You carry the messages: copy a text into any free chatbot, and paste its reply back. " +
@@ -16,16 +33,16 @@ const WAYS = {
     about: "In LM Studio, open the Developer tab and start the server. Then press List models.",
   },
   openai: {
-    title: "OpenAI", cost: "paid, needs a key", needsKey: true,
-    about: "Make a key at platform.openai.com. You pay for each request. The test makes two short ones.",
+    title: "OpenAI", cost: "paid, needs a key", keyAt: "platform.openai.com/api-keys",
+    about: "You pay for each request. The test makes two short ones.",
   },
   anthropic: {
-    title: "Anthropic", cost: "paid, needs a key", needsKey: true,
-    about: "Make a key at platform.claude.com. You pay for each request. The test makes two short ones.",
+    title: "Anthropic", cost: "paid, needs a key", keyAt: "platform.claude.com/settings/keys",
+    about: "You pay for each request. The test makes two short ones.",
   },
   chat: {
     title: "Another server", cost: "any compatible address",
-    about: "Any server that speaks Chat Completions, such as your class's own, llama.cpp, Groq or OpenRouter.",
+    about: "Any server that speaks Chat Completions, such as your class's own, llama.cpp or vLLM.",
   },
 };
 const BINDER = "You are on Binder, a public service. Do not type a key here. " +
@@ -47,6 +64,19 @@ const notice = ({ kind, text, details = [] }) => el("div", { class: `al-notice a
   el("b", { "aria-hidden": "true" }, MARKS[kind]),
   el("div", {}, text, details.length > 0 &&
     el("div", { class: "al-facts" }, details.map(([title, value]) => [el("b", {}, title), el("span", {}, value)]))));
+
+function describe({ about, keyAt, free, text }) {
+  const link = el("a", { href: `https://${keyAt}`, target: "_blank", rel: "noopener noreferrer" }, keyAt);
+  const facts = [
+    ["Get a key", keyAt && ["Sign in at ", link, ", make a key, and paste it below."]],
+    ["What is free", free && `${free} Hosts change these limits often.`],
+    ["Your text", text && `${text} Keep private things out.`],
+  ].filter(([, value]) => value);
+  return present([
+    keyAt && el("div", { class: "al-facts" }, facts.map(([title, value]) => [el("b", {}, title), el("span", {}, value)])),
+    about && el("p", {}, about),
+  ]);
+}
 
 function render({ model, el: output }) {
   const saved = () => JSON.parse(model.get("saved"));
@@ -71,7 +101,9 @@ function render({ model, el: output }) {
     onchange: () => { name.value = names.value; say(); },
   });
   const keyHint = el("small", {}, "A key is saved only in the file .env, never in this notebook. Never type one on Binder.");
-  const about = el("p");
+  const timeout = field("test", { class: "al-short", inputmode: "decimal", placeholder: saved().usual_timeout, oninput: () => say() });
+  timeout.value = saved().timeout;
+  const about = el("div", { class: "al-about" });
   const now = el("b");
   const warnings = el("div");
   const result = el("div", { role: "status" });
@@ -79,7 +111,8 @@ function render({ model, el: output }) {
   const server = el("div", {},
     row("Address", address),
     row("Key", key, keyHint),
-    row("Model", name, button("List models", () => act("list")), names));
+    row("Model", name, button("List models", () => act("list")), names),
+    row("Timeout", timeout, el("span", {}, "seconds to allow for one reply")));
   const group = unique();
   const ways = el("div", { class: "al-ways", role: "radiogroup", "aria-label": "Where the model is" },
     Object.entries(WAYS).map(([way, { title, cost }]) => el("label", {},
@@ -108,13 +141,13 @@ function render({ model, el: output }) {
   function describeKey() {
     const isSaved = saved().servers[provider]?.keys_for.includes(address.value.trim().replace(/\/+$/, ""));
     key.placeholder = isSaved ? "Saved for this address. Leave this empty to keep it."
-      : WAYS[provider].needsKey ? "Paste your key" : "Leave this empty, unless the server needs one";
+      : WAYS[provider].keyAt ? "Paste your key" : "Leave this empty, unless the server needs one";
   }
 
   function choose(way) {
     provider = way;
     const start = saved().servers[way];
-    about.textContent = WAYS[way].about;
+    about.replaceChildren(...describe(WAYS[way]));
     server.hidden = test.hidden = !start;
     key.value = ""; // it was typed for another provider
     [address.value, address.placeholder] = [start?.address ?? "", `such as ${start?.usual}`];
@@ -138,12 +171,14 @@ function render({ model, el: output }) {
   function setWaiting(request) {
     clearInterval(waiting?.timer);
     waiting = request;
-    for (const input of [address, key, name]) input.readOnly = Boolean(request);
+    for (const input of [address, key, name, timeout]) input.readOnly = Boolean(request);
     for (const input of [names, ...ways.querySelectorAll("input")]) input.disabled = Boolean(request);
     for (const each of node.querySelectorAll("button")) each.setAttribute("aria-disabled", Boolean(request));
   }
 
-  function act(action, fields = { provider, name: name.value, address: address.value, key: key.value }) {
+  const typed = () => ({ provider, name: name.value, address: address.value, key: key.value, timeout: timeout.value });
+
+  function act(action, fields = typed()) {
     if (waiting) return; // a double click must not pay for a second test
     const clock = el("span", { "aria-hidden": "true" });
     say(el("p", {}, `${DOING[action]}… `, clock));

@@ -13,6 +13,7 @@ import traitlets
 
 from agentlab.course.connecting.choice import (
     ADDRESS,
+    TIMEOUT,
     Choice,
     Settings,
     home,
@@ -26,6 +27,7 @@ from agentlab.course.connecting.saving import overruled, save
 from agentlab.course.connecting.trying import Outcome, list_models, try_a_tool_call
 from agentlab.keys import without_keys
 from agentlab.models import connect
+from agentlab.models.live import setup
 from agentlab.models.live.connection import NO_KEY
 from agentlab.models.providers import PROVIDERS
 from agentlab.models.settings import read_settings
@@ -41,6 +43,7 @@ STILL = "A form to choose, test and save your model. Run this cell in JupyterLab
 IN_THE_FORM = {
     "base_url= in connect()": "the Address field",
     "api_key= in connect()": "the Key field",
+    "timeout= in connect()": "the Timeout field",
     "Chat Completions server, use": "Chat Completions server, choose Another server, which is",
     " and run the cell again": " and try again",
 }
@@ -118,14 +121,17 @@ def _what_is_saved() -> str:
     choice = in_use(settings)
     servers = {provider: _fields(provider, choice, settings) for provider in PROVIDERS}
     state = {"now": now, "problem": problem, "servers": servers}
-    state["provider"] = choice.provider if choice.address else "relay"
+    state |= {"timeout": settings.get(TIMEOUT, ""), "usual_timeout": str(setup.TIMEOUT)}
     place = {"binder": "BINDER_REPO_URL" in os.environ, "site": sys.platform == "emscripten"}
+    first = "relay" if any(place.values()) or choice.provider == "relay" else "openrouter"
+    state["provider"] = choice.provider if choice.address else first
     return without_keys(json.dumps(state | place))
 
 
 def _fields(provider: str, choice: Choice, settings: Settings) -> dict[str, Any]:
     about = PROVIDERS[provider]
-    name, address = about.example if about.key_setting else "", home(provider, settings)
+    name = about.example if about.key_setting and about.example != "MODEL" else ""
+    address = home(provider, settings)
     if provider == choice.provider:
         name, address = choice.name, choice.address
     elif provider == "chat":  # it has no usual address

@@ -4,6 +4,7 @@ from agentlab.course.connecting.choice import (
     ADDRESS,
     KEY,
     MODEL,
+    TIMEOUT,
     Choice,
     Settings,
     home,
@@ -21,8 +22,6 @@ from agentlab.models.providers import PROVIDERS
 from agentlab.models.settings import read_environment, read_settings
 from agentlab.records import ModelError
 
-TIMEOUT = "AGENTLAB_TIMEOUT"
-
 
 def save(choice: Choice) -> list[str]:
     """Write it to .env. Return the variables in the environment that win over what was written."""
@@ -36,6 +35,8 @@ def save(choice: Choice) -> list[str]:
         kept = {TIMEOUT: before.get(TIMEOUT, "")} if TIMEOUT not in environment else {}
         path, before = lessons_file(), environment
         changes = kept | {MODEL: choice.spec} | _address_and_key(choice, before, environment)
+    if choice.timeout is not None and choice.timeout != environment.get(TIMEOUT):
+        changes[TIMEOUT] = choice.timeout
     after = {name: value for name, value in (before | changes).items() if value} | environment
     result = in_use(after)
     differs = {
@@ -52,6 +53,7 @@ def save(choice: Choice) -> list[str]:
                 f"Nothing was saved: a key would go to the wrong server. {overruled(names)}"
             )
     change_settings(path, changes)
+    differs[TIMEOUT] = bool(changes.get(TIMEOUT)) and changes[TIMEOUT] != after[TIMEOUT]
     return [name for name in differs if differs[name] and name in environment]
 
 

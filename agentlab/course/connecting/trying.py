@@ -6,6 +6,7 @@ from typing import Any, Literal
 
 from agentlab.agent import Agent
 from agentlab.course.connecting.choice import Choice
+from agentlab.course.connecting.listing import offered
 from agentlab.course.shop import INSTRUCTIONS, get_order_status
 from agentlab.keys import without_keys
 from agentlab.models.live import LiveModel
@@ -24,6 +25,7 @@ NO_CALL = (
     "The model replied, but did not call the tool properly. Most lessons need that, so choose a "
     "model that can call tools."
 )
+TYPE_ONE = "To try another, type its name and press Test."
 NO_LIST = "If this server has no list of models, type the model's name and press Test."
 
 
@@ -69,16 +71,21 @@ def list_models(choice: Choice) -> Outcome:
     try:
         # Together AI gives a bare list. An Ollama with no models gives null.
         listed = body if isinstance(body, list) else body["data"] or []
-        names = sorted({_short(model["id"]) for model in listed})[:MOST_MODELS]
-    except (LookupError, TypeError):
+        names = [_short(name) for name in offered(listed, choice.provider)[:MOST_MODELS]]
+    except (LookupError, TypeError, AttributeError):
         raise ModelError(
             f"That is not a list of models. Check the Address field. {NO_LIST}"
         ) from None
+    kind = "free model" if choice.provider == "openrouter" else "model"
+    if listed and not names:
+        return Outcome("warn", f"The server lists no {kind} that can call tools. {TYPE_ONE}")
     if not names:
         example = PROVIDERS[choice.provider].example
         fetch = f"Run `ollama pull {example}`" if choice.provider == "ollama" else "Add one to it"
         return Outcome("warn", f"The server has no models yet. {fetch}, then list them again.")
-    found = "1 model." if len(names) == 1 else f"{len(names)} models. Choose one."
+    found = f"1 {kind}" if len(names) == 1 else f"{len(names)} {kind}s"
+    found += " for tool calling." if len(names) < len(listed) else "."
+    found += "" if len(names) == 1 else " Choose one."
     return Outcome("good", f"The server has {found} Then press Test.", models=names)
 
 

@@ -35,9 +35,9 @@ def read_setup(
 ) -> Setup:
     settings, about = read_settings(), PROVIDERS[provider]
     # AGENTLAB_'s address and key were set for AGENTLAB_MODEL, so no other spec borrows them.
-    families = ["AGENTLAB"] if spec_is_a_setting else []
-    if about.key_setting:  # the settings that this provider's own SDK would read
-        families.append(provider.upper())
+    ours = ["AGENTLAB"] if spec_is_a_setting else []
+    own = [provider.upper()] if about.key_setting else []  # what its own SDK would read
+    if own:
         name = name or settings.get(f"{provider.upper()}_MODEL", "")
 
     def choose(argument: str, given: object, families: list[str]) -> tuple[str, str]:
@@ -48,8 +48,11 @@ def read_setup(
         used = next((each for each in names if each in settings), names[-1])
         return settings.get(used, ""), where_set(used)
 
-    url, address_from = choose("base_url", base_url, families)
-    key, key_from = choose("api_key", api_key, families)
+    # A free host has no setting for its address, and at its own address it gets only its own key.
+    url, address_from = choose("base_url", base_url, ours if about.has_free_tier else ours + own)
+    key, key_from = choose(
+        "api_key", api_key, own if about.has_free_tier and not url else ours + own
+    )
     seconds, timeout_from = choose("timeout", timeout, ["AGENTLAB"])
     _check_name(name, provider)
     if about.key_setting and not key and not url:
@@ -61,11 +64,16 @@ def read_setup(
         raise ModelError(
             f"The key holds a space or a character that no key has. Copy it again into {key_from}."
         )
+    limit = read_timeout(seconds, timeout_from)
+    address = _read_address(url or about.base_url, provider, address_from)
+    return Setup(provider, name, address, key, limit, address_from, key_from, timeout_from)
+
+
+def read_timeout(seconds: str, timeout_from: str) -> float:
     seconds = seconds or str(TIMEOUT)
     if not re.fullmatch(r"\d{1,6}(\.\d+)?", seconds) or float(seconds) == 0:
         raise ModelError(f"The timeout must be a number of seconds above 0. Check {timeout_from}.")
-    address = _read_address(url or about.base_url, provider, address_from)
-    return Setup(provider, name, address, key, float(seconds), address_from, key_from, timeout_from)
+    return float(seconds)
 
 
 # No error quotes a value, because a key pasted into the wrong place would be shown.
