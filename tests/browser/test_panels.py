@@ -50,7 +50,7 @@ def test_arabic_keeps_its_word_order(page):
         assert reads_right_to_left(page.locator(place)), place
     page.set_viewport_size({"width": 1600, "height": 900})
     comparisons = [compare(run, scripted("Hi").run(request)) for request in ("Hi", ARABIC)]
-    page.set_content("".join(each._repr_html_() for each in comparisons) + still_view(run))
+    page.set_content("".join([*(each._repr_html_() for each in comparisons), still_view(run)]))
     places = page.locator("th, td, div:has(> b:text('Request:'))").filter(has_text=FIRST).all()
     assert len(places) > 6 and all(map(reads_right_to_left, places))
 
