@@ -15,7 +15,6 @@ from agentlab.keys import keep_environment_secret
 from agentlab.loop import safeguards, subagents
 from agentlab.loop.safeguards import PartError
 from agentlab.loop.turn import (
-    ChildPaused,
     Event,
     Turn,
     call_model,
@@ -82,7 +81,7 @@ class Agent:
                         run.record(reached="remember", memory=self.memory.snapshot())
                     elif part == "should_stop":
                         run.stop = safeguards.record_stop(run, self.should_stop(run, self.budget))
-            except ChildPaused as pause:  # a sub-agent waits for approval, so this run waits too
+            except subagents.ChildPaused as pause:  # a sub-agent waits, so this run waits too
                 run.stop = pause.stop
             except (ReplayMiss, MissInTool) as miss:  # a stale recording must fail its test
                 run.stop = Stop("model_error", str(miss))
@@ -108,8 +107,10 @@ class Agent:
 
     def steps(self, text: str) -> Iterator[Event]:
         """Like `run`, but one part at a time: nothing happens until you ask for the next event."""
-        with one_request(self, may_be_left=True):
-            yield from self.loop(self.begin(text))
+        with one_request(self) as request:
+            for event in self.loop(self.begin(text)):
+                with request.resting(event.run):
+                    yield event
 
     def resume(self, run: Run, *, approve: bool) -> Run:
         """Say yes or no to the one call that `run` paused on, and carry on in a new Run."""
@@ -182,7 +183,6 @@ class Agent:
         unseen = added_since(known, frozen(self.memory.short_term.messages))
         self._used_ids |= {call.id for message in unseen for call in message.calls}
         self._used_ids |= {call.id for step in run.trace for call in step.decision.calls}
-        run.abandoned = self.last_run.abandoned if self.last_run else []
         self.last_run = self.open_run = run
         note_child(run)
         return run

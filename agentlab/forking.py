@@ -79,14 +79,8 @@ def branch_off(
     forked = replace(forked, max_steps=branch.max_steps, late_calls=[])
     if not rerun:
         kept = {seen.call_id for earlier in trace for seen in earlier.observations}
-        forked.earlier_results = EarlierResults(_furthest(run), kept)
+        forked.earlier_results = EarlierResults(run, kept)
     return branch, branch.make_current(forked)
-
-
-def _furthest(run: Run) -> Run:
-    """A run that paused may have been resumed since, and made more calls."""
-    latest: Run | None = run.agent and run.agent.last_run
-    return latest if latest and latest.memory_at_start is run.memory_at_start else run
 
 
 def _now(run: Run) -> Snapshot | None:

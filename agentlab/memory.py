@@ -42,10 +42,13 @@ class ShortTermMemory:
             raise ValueError(f"max_messages must be 1 or more, or None, not {max_messages!r}.")
         self.max_messages = max_messages
         self.messages: list[Message] = History()
+        self.abandoned_calls: list[Any] = []  # see loop/late_calls.py
 
     def add(self, *messages: Message) -> None:
         if not all(isinstance(message, Message) for message in messages):
             raise TypeError('Add Message records, as in add(Message("user", "Hello")).')
+        if not self.messages:  # a new conversation, which may be another user's
+            self.abandoned_calls = []
         self.messages.extend(messages)
         if self.max_messages and len(self.messages) > self.max_messages:
             self.messages = window(self.messages, self.max_messages, size=lambda message: 1)
@@ -174,6 +177,7 @@ class Memory:
         twin = copy.copy(self)
         twin.short_term, twin.scratchpad = copy.copy(self.short_term), copy.copy(self.scratchpad)
         twin.short_term.messages, twin.scratchpad._notes = History(), {}
+        twin.short_term.abandoned_calls = []
         return twin
 
     def wound_back(self, held: Snapshot) -> "Memory":

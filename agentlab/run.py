@@ -88,7 +88,7 @@ class Run:
     def __post_init__(self) -> None:
         self.agent: Any = None  # the Agent that runs it. Not a field, since it cannot be saved
         self.pauses_parent = False  # then its pause is answered there, and not here
-        self.abandoned: list[Any] = []  # the conversation's calls that may still be running
+        self.resumed_as: Run | None = None  # the run that carried on from this one's pause
         self.earlier_results: Any = None  # in a fork: the original's, to reuse
         self._sums: list[tuple[Step, Usage, float]] = []  # each step, and the totals up to it
 
@@ -154,6 +154,8 @@ class Run:
     def spent(self, steps: int) -> tuple[Usage, float]:
         """The tokens and seconds of the first few steps. A finished step is added up only once."""
         sums = self._sums
+        if self.late_calls:  # a child that timed out may have spent more since
+            sums.clear()
         while sums and (
             len(sums) > len(self.trace) or sums[-1][0] is not self.trace[len(sums) - 1]
         ):
@@ -178,7 +180,7 @@ class Run:
 
     def carried_on(self) -> "Run":
         """A copy that has not stopped. This one stays as it is."""
-        run = replace(self, trace=list(self.trace), stop=None)
+        run = self.resumed_as = replace(self, trace=list(self.trace), stop=None)
         run._sums, run.earlier_results = list(self._sums), self.earlier_results
         return run
 

@@ -86,8 +86,9 @@ def test_a_child_that_is_asked_in_other_words_does_not_repeat_its_call():
 
 def test_a_call_that_was_approved_or_interrupted_is_not_made_again():
     ledger = Ledger()
-    agent = scripted(spend(40), "Done.", tools=[tool(needs_approval=True)(ledger.spend)])
+    agent = scripted(spend(40), "Done.", "Bye.", tools=[tool(needs_approval=True)(ledger.spend)])
     agent.resume(paused := agent.run("Go."), approve=True)
+    agent.run("Thanks.")
     assert seen(fork(paused, 1, instructions="New.")) == ["[reused] 40"]
 
     def stopped(amount: int):
@@ -100,3 +101,18 @@ def test_a_call_that_was_approved_or_interrupted_is_not_made_again():
         agent.run("Go.")
     assert "may or may not have run" in seen(fork(agent.last_run, 1, instructions="New."))[0]
     assert ledger.ran == [40, 1]
+
+
+def test_a_childs_tool_of_the_same_name_is_another_tool():
+    def searching(result):
+        def search():
+            """Search."""
+            return result
+
+        return search
+
+    look = calling(call("search"))
+    child = scripted(look, "Found.", tools=[searching("private")]).as_tool("staff", "Knows.")
+    asks = calling(call("staff", request="Look."))
+    run = scripted(asks, look, "Done.", tools=[child, searching("public")]).run("Go.")
+    assert seen(fork(run, 2, instructions="New."))[-1] == "[reused] public"

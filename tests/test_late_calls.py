@@ -1,12 +1,15 @@
 """A call that outlives its timeout, or Stop, happens at most once, and its end is shown."""
 
 import asyncio
+import datetime
 import threading
+import time
 from _thread import interrupt_main
 
 import pytest
 
-from agentlab import Agent, Reply, Run, tool
+from agentlab import Agent, Budget, Memory, Reply, Run, tool
+from agentlab.records import Usage
 from agentlab.threads import finishes_in
 from helpers import FIXTURES, call, calling, scripted
 
@@ -34,7 +37,9 @@ class Bank:
 
     def release(self, run):
         self.released.set()
-        assert all(finishes_in(each.future, 30) for each in run.abandoned)
+        assert all(
+            finishes_in(each.future, 30) for each in run.agent.memory.short_term.abandoned_calls
+        )
 
 
 def results(run):
@@ -56,12 +61,14 @@ def test_a_late_result_is_shown_saved_and_given_to_the_next_try_alone():
     agent = scripted(PAY, "Sorry.", PAY, PAY, "Done.", tools=[tool(timeout=0.2)(bank.pay)])
     first = agent.run("Pay.")
     filled_in = threading.Event()
-    first.abandoned[0].future.add_done_callback(lambda future: filled_in.set())
+    agent.memory.short_term.abandoned_calls[0].future.add_done_callback(
+        lambda future: filled_in.set()
+    )
     bank.release(first)
     filled_in.wait(30)
     first.save("run.json")
     for run in (first, Run.load("run.json")):
-        assert 'pay({"order": "A101"}) finished later: Paid A101.' in repr(run)
+        assert "pay(order='A101') finished later: Paid A101." in repr(run)
     late, anew = results(agent.run("Try again, and then pay once more."))
     assert "not started again" in late.text and "Paid A101." in late.text
     assert (anew.text, bank.started) == ("Paid A101.", ["A101", "A101"])
@@ -172,3 +179,77 @@ def test_the_sample_of_version_3_opens():
     run = Run.load(FIXTURES / "run-v3.json")
     assert [seen.reused for seen in results(run)] == [True, False]
     assert [late.outcome for late in run.late_calls] == ["finished later: Paid A101"]
+
+
+@pytest.mark.parametrize("way", ["replaced", "cleared"])
+def test_an_agent_whose_conversation_was_reset_gives_no_late_result(way):
+    bank = Bank()
+    agent = scripted(PAY, "Sorry.", PAY, "Done.", tools=[tool(timeout=0.2)(bank.pay)])
+    bank.release(agent.run("Pay."))
+    if way == "replaced":
+        agent.memory = Memory()
+    agent.memory.short_term.messages.clear()
+    assert results(agent.run("Pay."))[0].text == "Paid A101."
+
+
+def test_work_that_an_async_tool_gave_to_a_thread_is_not_started_again(ask):
+    bank = Bank()
+
+    @tool(timeout=0.3)
+    async def pay(order: str):
+        """Pay."""
+        return await asyncio.to_thread(bank.pay, order)
+
+    def model(context):
+        if context.messages[-1].role == "tool":
+            bank.released.set()
+        return PAY if len(context.messages) < 5 else Reply("Done.")
+
+    run = ask(Agent(model=model, tools=[pay]))
+    assert "may have been done" in results(run)[1].text and bank.started == ["A101"]
+
+
+def test_a_call_that_waits_for_a_busy_event_loop_does_not_start_after_a_cancel():
+    bank, replied = Bank(), threading.Event()
+    bank.released.set()
+
+    async def main():
+        agent = Agent(model=lambda context: replied.set() or PAY, tools=[bank.pay])
+        task = asyncio.create_task(agent.arun("Pay."))
+        await asyncio.sleep(0)
+        replied.wait(30)
+        time.sleep(0.1)  # the call is sent meanwhile
+        task.cancel()
+        await asyncio.wait([task])
+        return agent.last_run.stop.reason
+
+    assert (asyncio.run(main()), bank.started) == ("interrupted", [])
+
+
+def test_what_a_child_spends_after_its_timeout_counts():
+    bank = Bank()
+
+    def slow_model(context):
+        bank.released.wait(30)
+        return Reply("Late.", usage=Usage(1000, 0))
+
+    def wait():
+        """Wait for the child."""
+        bank.released.set()
+        while agent.last_run.late_calls[0].outcome is None:
+            time.sleep(0.01)
+
+    clerk = tool(timeout=0.2)(Agent(model=slow_model).as_tool("clerk", "Is slow."))
+    replies = calling(call("clerk", request="Go.")), calling(call("wait")), "Done."
+    agent = scripted(*replies, tools=[clerk, wait], budget=Budget(tokens=900))
+    assert agent.run("Go.").stop.reason == "token_budget"
+
+
+def test_a_timed_tool_takes_arguments_that_json_cannot_hold():
+    @tool(timeout=30)
+    def book(hours: dict[datetime.date, int]):
+        """Book."""
+        return "Booked."
+
+    run = scripted(calling(call("book", hours={"2026-01-01": 2})), "Done.", tools=[book]).run("Go.")
+    assert results(run)[0].text == "Booked."

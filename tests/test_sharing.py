@@ -133,3 +133,19 @@ def test_whatever_reads_a_run_sees_its_childrens_calls():
     assert [label.get_text() for label in labels] == ["clerk", "\u21b3 add"]
     with pytest.raises(ValueError, match="Did you mean clerk"):
         evaluate(make, [Task("Go.", must_call="clerks")])
+
+
+def test_stepping_holds_the_agent_only_until_its_run_stops_and_in_whichever_thread():
+    started, go_on = threading.Event(), threading.Event()
+    agent = Agent(model=lambda context: started.set() or (go_on.wait(30) and Reply("Done.")))
+    next(events := agent.steps("First."))
+    with ThreadPoolExecutor() as pool:
+        turn = pool.submit(next, events)
+        started.wait(30)
+        with pytest.raises(RuntimeError, match="still working"):
+            agent.run("Second.")
+        go_on.set()
+        turn.result()
+        while not next(events).run.stop:
+            pass
+        assert pool.submit(agent.run, "Third.").result().answer == "Done."

@@ -36,6 +36,8 @@ class AsyncCaller:
 
     def __init__(self) -> None:
         self.event_loop, self.is_cancelled = asyncio.get_running_loop(), False
+        self._task = asyncio.current_task()
+        self._cancels = self._task.cancelling() if self._task else 0
 
     def stop_if_cancelled(self) -> None:
         if self.is_cancelled or self.event_loop.is_closed():
@@ -49,7 +51,7 @@ class AsyncCaller:
 
     def start(self, work: Callable[[], Any], call: Running, in_thread: bool) -> None:
         def send(work: Callable[[], Any]) -> None:
-            asyncio.run_coroutine_threadsafe(_call(work, call), self.event_loop)
+            asyncio.run_coroutine_threadsafe(self._call(work, call), self.event_loop)
 
         def pass_on(done: Future[Any]) -> None:
             if done.exception() or not is_async(done.result()):
@@ -65,15 +67,19 @@ class AsyncCaller:
             send(work)
         CALLER.reset(token)
 
-
-async def _call(work: Callable[[], Any], call: Running) -> None:
-    try:
-        if is_async(result := work()):
-            result = await call.await_result(result)
-        call.future.set_result(drain(result))
-    except BaseException as error:  # raised in a task, a SystemExit would end the event loop
-        if not call.was_cancelled:
-            call.future.set_exception(error)
+    async def _call(self, work: Callable[[], Any], call: Running) -> None:
+        # The event loop may have been busy since this was sent.
+        self.is_cancelled |= bool(self._task and self._task.cancelling() > self._cancels)
+        if call.is_abandoned or self.is_cancelled:
+            call.future.cancel()
+            return
+        try:
+            if is_async(result := work()):
+                result = await call.await_result(result)
+            call.future.set_result(drain(result))
+        except BaseException as error:  # raised in a task, a SystemExit would end the event loop
+            if not call.was_cancelled:
+                call.future.set_exception(error)
 
 
 async def _done(future: Future[Any]) -> None:

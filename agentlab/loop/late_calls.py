@@ -11,20 +11,20 @@ from agentlab.transcript import clip
 
 def take(call: Running, top: Run) -> Running | None:
     """The same call from earlier in the conversation, if the model has not had its result."""
-    for earlier in top.abandoned:
+    abandoned: list[Running] = top.agent.memory.short_term.abandoned_calls
+    for earlier in abandoned:
         if (earlier.function, earlier.label) == (call.function, call.label):
-            top.abandoned.remove(earlier)
-            same: Running = earlier
-            return None if same.was_cancelled else same
+            abandoned.remove(earlier)
+            return None if earlier.was_cancelled else earlier
     return None
 
 
 def note(call: Running, runs: list[Run], children: list[Run]) -> None:
     """`runs` are the one that made the call and each above it. `children` are the call's own."""
-    is_agent = hasattr(call.function, "runs_an_agent")
-    if is_agent and not any(step.decision.calls for child in children for step in child.trace):
-        return  # it has started no tool and will start none, so a second try repeats nothing
-    runs[-1].abandoned.append(call)
+    has_called = any(step.decision.calls for child in children for step in child.trace)
+    # A sub-agent that has started no tool will start none now, so a second try repeats nothing.
+    if has_called or not call.runs_an_agent:
+        runs[-1].agent.memory.short_term.abandoned_calls.append(call)
     for run in runs:
         if LateCall(call.label) not in run.late_calls:
             _show(call, run.late_calls)

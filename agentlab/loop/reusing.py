@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from agentlab.memory import Memory
-from agentlab.records import Observation, Snapshot, ToolCall
+from agentlab.records import Observation, Snapshot, Step, ToolCall
 from agentlab.run import Run
 from agentlab.tools import Tool
 
@@ -20,6 +20,8 @@ class Made:
 
     call: ToolCall
     result: Observation
+    through: tuple[str, ...]  # the tools that led to the child which made it
+    function: object  # None if the run came from a file
     before: Snapshot | None = None
     after: Snapshot | None = None
     is_used: bool = False  # the fork has had this result
@@ -28,41 +30,62 @@ class Made:
 class EarlierResults:
     def __init__(self, original: Run, kept: set[str]) -> None:
         """`kept` has the ids of the calls that the fork begins with."""
-        self.made = [replace(each, is_used=each.call.id in kept) for each in _made_by(original)]
+        while original.resumed_as:  # it has made more calls since its pause
+            original = original.resumed_as
+        self.made = _made_by(original, (), kept)
         if original.earlier_results:  # a fork of a fork
             self.made += [replace(each, is_used=True) for each in original.earlier_results.made]
 
-    def take(self, call: ToolCall, run: Run) -> Observation | None:
+    def take(self, call: ToolCall, run: Run, above: list[Run]) -> Observation | None:
         """If a call was made several times, its results come in order, and then the last again."""
         if (tool := run.agent.tools.get(call.name)) is None:
             return None
-        wanted = (call.name, _as_understood(call, tool))
-        same = [e for e in self.made if (e.call.name, _as_understood(e.call, tool)) == wanted]
+        through = tuple(
+            _name_at(each.last_step, len(each.last_step.observations)) for each in above
+        )
+        same = [
+            each
+            for each in self.made
+            # Two agents may each have a tool of their own by one name.
+            if each.call.name == call.name
+            and (each.through == through or each.function == tool.function)
+            and _as_understood(each.call, tool) == _as_understood(call, tool)
+        ]
         if not same:
             return None
         found = next((each for each in same if not each.is_used), same[-1])
-        if not found.is_used and found.before and found.after and run.earlier_results is self:
+        if not found.is_used and found.before and found.after and not above:
             _write_notes(run.agent.memory, found.before, found.after)
         found.is_used = True
         return replace(found.result, call_id=call.id, reused=True)
 
 
-def _made_by(run: Run) -> list[Made]:
+def _made_by(run: Run, through: tuple[str, ...], kept: set[str]) -> list[Made]:
+    def note(call: ToolCall, result: Observation, after: Snapshot | None) -> None:
+        tool = run.agent and run.agent.tools.get(call.name)
+        notes = (None, None) if through else (before, after)
+        made.append(Made(call, result, through, tool and tool.function, *notes, call.id in kept))
+
     made: list[Made] = []
     before: Snapshot | None = run.memory_at_start
     for step in run.trace:
-        made += [replace(e, before=None) for child in step.children for e in _made_by(child)]
-        between = dict(step.between_calls)
+        for child in step.children:
+            name = _name_at(step, child.started_by) if child.started_in == "execute" else ""
+            made += _made_by(child, (*through, name), set())
         for call, result in zip(step.decision.calls, step.observations, strict=False):
+            after = dict(step.between_calls).get(call.id, step.memory)
             if result.status in DID_RUN and not result.edited:
-                after = between.get(call.id, step.memory)
-                made.append(Made(call, result, before, after))
-                before = after
+                note(call, result, after)
+            before = after
         before = step.memory
     if run.stop and run.stop.reason == "interrupted" and run.next_part == "execute":
         call = run.last_step.waiting_calls[0]
-        made.append(Made(call, Observation(call.id, MAY_HAVE_RUN, "skipped")))
+        note(call, Observation(call.id, MAY_HAVE_RUN, "skipped"), None)
     return made
+
+
+def _name_at(step: Step, position: int) -> str:
+    return "".join(call.name for call in step.decision.calls[position : position + 1])
 
 
 def _as_understood(call: ToolCall, tool: Tool) -> Any:

@@ -5,11 +5,18 @@ from typing import Protocol
 
 from agentlab.loop.children import TOO_LATE
 from agentlab.loop.safeguards import expect
-from agentlab.loop.turn import CURRENT_TURN, ChildPaused, note_child
+from agentlab.loop.turn import CURRENT_TURN, note_child
 from agentlab.memory import Memory
 from agentlab.records import Stop
 from agentlab.run import Run
 from agentlab.tools import Tool
+
+
+class ChildPaused(BaseException):
+    """Not an Exception, so that no executor reports it to the model as a tool's failure."""
+
+    def __init__(self, stop: Stop) -> None:
+        self.stop = stop
 
 
 class NoAnswer(Exception):

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar, Token
 from functools import partial, wraps
-from threading import get_ident
+from threading import Lock, get_ident
 from time import perf_counter
 from typing import Any, NamedTuple, TypeVar
 
@@ -50,13 +50,6 @@ class Event(NamedTuple):
     run: Run
 
 
-class ChildPaused(BaseException):
-    """Not an Exception, so that no executor reports it to the model as a tool's failure."""
-
-    def __init__(self, stop: Stop) -> None:
-        self.stop = stop
-
-
 class Turn:
     """If `run` is a child, `outer` is the turn of its parent that it runs inside."""
 
@@ -90,11 +83,14 @@ class Turn:
 
     def earlier_result(self, call: ToolCall) -> Observation | None:
         """In a fork, or a child of one: what the original run got from the same call."""
-        for turn in self.family:
-            if results := turn.run.earlier_results:
-                reused: Observation | None = results.take(call, self.run)
-                return reused
-        return None
+        turn, above = self, list[Run]()
+        while not turn.run.earlier_results:
+            if turn.outer is None:
+                return None
+            turn = turn.outer
+            above.insert(0, turn.run)
+        reused: Observation | None = turn.run.earlier_results.take(call, self.run, above)
+        return reused
 
     def stop_from_above(self) -> Stop | None:
         """Why a child must not take this turn."""
@@ -158,23 +154,38 @@ def outside_any_turn() -> Iterator[None]:
         CURRENT_TURN.reset(token)
 
 
-_requests: dict[int, list[int | None]] = {}  # by the id of each agent that is busy
+class Request:
+    """The one request that an agent is working on."""
+
+    may_be_replaced: Callable[[], bool] = staticmethod(lambda: False)
+
+    @contextmanager
+    def resting(self, run: Run) -> Iterator[None]:
+        """Between two `steps`, the thread that is stepping may move on to another request."""
+        thread = get_ident()
+        self.may_be_replaced = lambda: run.stop is not None or get_ident() == thread
+        try:
+            yield
+        finally:
+            del self.may_be_replaced
+
+
+_requests: dict[int, Request] = {}  # by the id of each agent that is busy
+_choosing = Lock()
 
 
 @contextmanager
-def one_request(agent: object, may_be_left: bool = False) -> Iterator[None]:
-    """Refuse any other meanwhile. Only the thread that left `steps` half way may move on."""
-    mine = [get_ident() if may_be_left else None]
-    if (held := _requests.setdefault(id(agent), mine)) is not mine:
-        inside = turn.family if (turn := CURRENT_TURN.get()) else []
-        if held != [get_ident()] or any(each.run.agent is agent for each in inside):
+def one_request(agent: object) -> Iterator[Request]:
+    """Refuse any other request meanwhile."""
+    with _choosing:
+        if (held := _requests.get(id(agent))) and not held.may_be_replaced():
             raise RuntimeError(
                 "This agent is still working on another request, and it has only one "
                 "conversation. Wait for that run, or make an Agent for each user."
             )
-        _requests[id(agent)] = mine
+        mine = _requests[id(agent)] = Request()
     try:
-        yield
+        yield mine
     finally:
         if _requests.get(id(agent)) is mine:
             del _requests[id(agent)]

@@ -8,7 +8,6 @@ from collections.abc import Callable, Iterable, Mapping
 from types import MethodType
 from typing import TYPE_CHECKING, Any, overload
 
-from agentlab.json_text import json_text
 from agentlab.records import MissInTool, ReplayMiss, Schema
 from agentlab.tools.calling import (
     CALLER,
@@ -146,7 +145,8 @@ class Tool:
         return self._apart(lambda: result, arguments) if is_async(result) else drain(result)
 
     def _apart(self, work: Callable[[], Any], arguments: dict[str, Any]) -> Any:
-        label = f"{self.name}({json_text(dict(sorted(arguments.items())))})"
+        written = ", ".join(f"{name}={arguments[name]!r}" for name in sorted(arguments))
+        label = f"{self.name}({written})"
         return call_apart(work, Running(self.function, label), self.timeout)
 
 

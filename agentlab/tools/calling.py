@@ -11,6 +11,7 @@ from concurrent.futures import Future
 from contextlib import suppress
 from contextvars import ContextVar
 from itertools import islice
+from traceback import walk_tb
 from typing import Any, Protocol, TypeVar
 
 from agentlab import threads
@@ -21,6 +22,7 @@ MOST_ITEMS = 100_000  # a generator may never end
 UNFINISHED = (Coroutine, AsyncGenerator, Iterator)  # results whose code has yet to run
 CLEAN_UP_SECONDS = 1  # for a cancelled call to run its `finally`
 NOT_AGAIN = "This call had been started before, so it was not started again."
+IN_A_THREAD = "It was cancelled while it waited for a thread, so its work may have been done."
 
 
 class ToolTimeout(Exception):
@@ -32,6 +34,7 @@ class Running:
 
     def __init__(self, function: object, label: str) -> None:
         self.function, self.label = function, label
+        self.runs_an_agent = hasattr(function, "runs_an_agent")
         self.future: Future[Any] = Future()
         self.is_abandoned = False
         self.cancel: Callable[[], object] | None = None  # set while it is being awaited
@@ -51,7 +54,11 @@ class Running:
         try:
             await asyncio.sleep(0)
             return await (_gather(result) if inspect.isasyncgen(result) else result)
-        except asyncio.CancelledError:
+        except asyncio.CancelledError as error:
+            if any(
+                at.f_code is asyncio.to_thread.__code__ for at, _ in walk_tb(error.__traceback__)
+            ):
+                raise RuntimeError(IN_A_THREAD) from None
             if self.is_abandoned:
                 self.future.cancel()
             raise
@@ -103,7 +110,7 @@ def call_apart(work: Callable[[], Any], call: Running, timeout: float | None) ->
     else:
         token = INSIDE.set((*INSIDE.get(), call))
         # Another agent stays out of the caller's thread, and sends its own tools there.
-        if caller and not hasattr(call.function, "runs_an_agent"):
+        if caller and not call.runs_an_agent:
             caller.start(work, call, in_thread=timeout is not None)
         else:
             threads.start(lambda: _run_to_end(work(), call)).add_done_callback(call.take_outcome)
@@ -119,6 +126,8 @@ def call_apart(work: Callable[[], Any], call: Running, timeout: float | None) ->
         if not call.future.done():
             error.add_note(f"{call.label:.200} cannot be stopped, and is still running.")
         raise
+    if caller and call.was_cancelled:
+        caller.stop_if_cancelled()
     result = call.future.result()
     return {"note": NOT_AGAIN, "its result": result} if earlier else result
 
