@@ -98,6 +98,8 @@ def _field(parameter: inspect.Parameter, hint: Any, about: dict[str, str]) -> tu
     with suppress(ValueError, TypeError):
         if not isinstance(default, Iterator):  # writing it down would use it up
             plain = to_jsonable_python(default)
+            if isinstance(default, set | frozenset):  # or its order would differ in each process
+                plain.sort(key=repr)
             json.dumps(plain, allow_nan=False)
             return annotated, plain
     # JSON cannot hold it, so the model is told only that it may leave this one out.

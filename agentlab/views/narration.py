@@ -191,6 +191,8 @@ def _executed(step: Step, call: ToolCall, seen: Observation) -> str:
     name, text = quoted(call.name, 64), quoted(seen.text, 120)
     if seen.edited:
         return f"You edited the result of {name}: {text}"
+    if seen.reused:
+        return f"The original run had made this call, so {name} did not run again. It gave: {text}"
     who = "After a person approved, the executor" if call.id in step.approved else "The executor"
     return {
         "ok": f"{who} ran {name} and got: {text}",

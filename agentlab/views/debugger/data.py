@@ -134,6 +134,7 @@ def _add_run(
             "stop": run.stop and vars(run.stop),
             "sources": list(dict.fromkeys(str(step.source) for step in run.trace)),
             "fork": run.fork and {"step": run.fork.step, "note": str(run.fork)},
+            "late": list(map(str, run.late_calls)),
             "own": run.own_parts,
             "length": len(run.trace),
             "estimated": run.usage.estimated,

@@ -8,7 +8,7 @@ from typing import Any
 from agentlab.agent import Agent
 from agentlab.forking import branch_off
 from agentlab.loop.safeguards import PartError
-from agentlab.loop.turn import Event
+from agentlab.loop.turn import Event, one_request
 from agentlab.models.relay import Carrier
 from agentlab.models.relay.carriers import PRIVACY
 from agentlab.models.relay.reading import Confirmed, Unconfirmed, Unreadable, accept_paste
@@ -63,7 +63,9 @@ class Session(Tabs):
 
     def ask(self, text: str) -> None:
         if agent := self.agent:
-            self._follow(self.runs, agent, agent.begin(text))
+            with one_request(agent):
+                run = agent.begin(text)
+            self._follow(self.runs, agent, run)
 
     def answer(self, version: int, call: str, approve: bool) -> None:
         """An answer names its call, since another may be waiting by the time that it arrives."""
@@ -71,7 +73,9 @@ class Session(Tabs):
         if not (agent and pending and (version, call) == (self.shown, pending.id)):
             raise ValueError("That call is not waiting any more, so your answer was not used.")
         is_childs = self.runs[-1].paused_child is not None  # then even a no leaves our call to end
-        self._follow(self.runs[:-1], agent, agent.answer_pause(self.runs[-1], approve))
+        with one_request(agent):
+            resumed = agent.answer_pause(self.runs[-1], approve)
+        self._follow(self.runs[:-1], agent, resumed)
         if (approve or is_childs) and self.is_live:
             self.advance("part")  # saying yes to a call is stepping over it
 
@@ -154,6 +158,7 @@ class Session(Tabs):
         watching = watching_model(self.agent.model, self.tell, self.version.warnings)
         is_models = self.runs[-1].next_part == "model"
         with (
+            one_request(self.agent),
             printing_to(keep),
             relaying.carried_by(carrier),
             watching if is_models else nullcontext(),

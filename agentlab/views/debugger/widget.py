@@ -1,6 +1,8 @@
 """The step-debugger, as a notebook widget."""
 
+import asyncio
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import cache
 from typing import Any
 from weakref import WeakSet
@@ -37,7 +39,7 @@ class Debugger(anywidget.AnyWidget):
     def __init__(
         self, session: Session, choices: Sequence[list[Run]] = (), titles: Sequence[str] = ()
     ) -> None:
-        self._session, self._updates = session, 0
+        self._session, self._updates, self._is_watching = session, 0, False
         self._choices, self._titles, self._chosen = choices, titles, 0
         super().__init__(data=self._data())
         self.widget_id = self.model_id
@@ -79,10 +81,25 @@ class Debugger(anywidget.AnyWidget):
     def _progress(self) -> list[object]:
         """Records are replaced and never changed, so these stay the same until something moves."""
         runs = self._session.every_run
-        return [mark for run in runs for mark in (run, is_open(run), run.stop, *run.trace[-1:])]
+        marks = [(run, is_open(run), run.stop, *run.trace[-1:], *run.late_calls) for run in runs]
+        return [mark for each in marks for mark in each]
+
+    def _watch_late_calls(self) -> None:
+        """A call that outlived its timeout ends by itself, with no cell or click to redraw us."""
+        late = [call for run in self._session.every_run for call in run.late_calls]
+        if not self._is_watching and any(call.outcome is None for call in late):
+            with suppress(RuntimeError):  # outside a kernel there is no event loop, and no screen
+                asyncio.get_running_loop().call_later(0.5, self._look_again)
+                self._is_watching = True
+
+    def _look_again(self) -> None:
+        self._is_watching = False
+        self.catch_up()
+        self._watch_late_calls()
 
     def _data(self, action: str | None = None, problem: str | None = None) -> str:
         self._drawn = self._progress()
+        self._watch_late_calls()
         self._updates += 1  # so that the browser hears back even when nothing has changed
         news: dict[str, Any] = {"after": action, "problem": problem, "update": self._updates}
         if self._titles:

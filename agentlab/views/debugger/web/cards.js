@@ -16,6 +16,7 @@ const STATUS_LABELS = {
 
 export function statusOf(seen, isImported) {
   if (isImported && seen.status === "ok") return [seen.text ? "result" : "empty result"]; // it may still be bad news
+  if (seen.reused) return [`↺ reused, ${seen.status}`, "al-new"];
   return seen.edited ? ["✎ edited", "al-new"] : STATUS_LABELS[seen.status];
 }
 

@@ -64,7 +64,8 @@ function banner() {
       el("b", { title: run.request.slice(0, 1000) }, which, el("bdi", {}, run.request.slice(0, 200))),
       ...run.sources.map((source) => badge(source)),
       badge(run.outcome, run.answer !== null ? "al-good" : settled ? "al-bad" : "al-warn"),
-      run.fork ? el("div", { class: "al-fork-note" }, run.fork.note) : "");
+      run.fork ? el("div", { class: "al-fork-note" }, run.fork.note) : "",
+      ...run.late.map((note) => el("div", { class: "al-fork-note", role: "status" }, note)));
   }
   return { node, show };
 }
