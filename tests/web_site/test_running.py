@@ -8,6 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 from agentlab import LongTermMemory
+from browser import test_coming_back as coming_back
 from browser.test_carrying import TIDE
 from browser.test_live import button, send
 from website.visiting import Lesson, text_of, visitor
@@ -209,6 +210,14 @@ def test_a_library_that_no_cell_names_is_fetched_with_its_compiled_parts(lesson)
     assert lesson.run_code("__import__('jsonschema').validate(1, {'type': 'integer'})") == ""
     assert lesson.run_code("sum(__import__('tqdm.auto').auto.tqdm([3, 4]))").endswith("7")
     assert "Warning" not in text_of(lesson.code_cells()[-1]["outputs"])
+
+
+@pytest.mark.nightly
+def test_a_carried_conversation_outlives_a_reload_and_a_restart(context, site):
+    lesson = Lesson(context, site, "glossary.ipynb")
+    for code in (coming_back.SETUP, coming_back.CELL):
+        lesson.run_code(code)
+    coming_back.go_through_a_reload_and_a_restart(lesson)
 
 
 def test_work_survives_a_reload_and_its_download_is_read_by_the_report(context, site, tmp_path):

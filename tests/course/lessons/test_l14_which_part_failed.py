@@ -12,12 +12,12 @@ from agentlab.course.checking.exercise import Wrong
 from agentlab.course.checks import judge
 from agentlab.course.lessons.l14_which_part_failed import patient, show_code
 from agentlab.course.lessons.l14_which_part_failed.answer_key import CASES, VISITS
+from agentlab.course.lessons.l14_which_part_failed.broken_agents import SWAPPABLE
 from agentlab.course.lessons.l14_which_part_failed.diagnosis import (
     judge_diagnosis,
     shows_the_fault,
     visited,
 )
-from agentlab.course.lessons.l14_which_part_failed.patients import SWAPPABLE
 from agentlab.course.lessons.l14_which_part_failed.repair import judge_repair
 from agentlab.course.shop import INSTRUCTIONS, Shop, get_order_status, get_refund_policy
 from course.cells import CELLS, answered, verdict

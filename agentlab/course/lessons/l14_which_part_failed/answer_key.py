@@ -14,8 +14,8 @@ from agentlab.models import SimulatedModel
 from agentlab.records import Budget
 from agentlab.tools import Tool
 
-from . import faults, repair_tests
-from .cases import (
+from . import direct_checks, faults
+from .patient_record import (
     RETURNS,
     SHIPPED,
     STATUS,
@@ -76,7 +76,7 @@ CASES["Cleo"] = Case(
     ["instructions"],
     [SHIPPED, Task("Where is order A102?", must_say="out for delivery"), PAYS_NOTHING],
     f"A rule forbade the tool that was needed, so it guessed from an old result. {NOT_MARKED}",
-    extra_test=partial(repair_tests.has_rules, kept=[NO_REFUNDS, THANKS], gone=NO_STATUS),
+    extra_test=partial(direct_checks.has_rules, kept=[NO_REFUNDS, THANKS], gone=NO_STATUS),
 )
 VISITS["Cleo"] = Visit(
     ["Where is order A102?"],
@@ -93,7 +93,7 @@ CASES["Dev"] = Case(
     [Task(LONG_REQUEST.replace("A106", "A104"), must_say=["packed", "4 days", "7 days"])],
     "Every part was healthy. Two limits were too tight, and the first one hid the second.",
     tips={"ended as": "Read why this run ended. Is it the same reason as before?"},
-    extra_test=repair_tests.has_a_budget,
+    extra_test=direct_checks.has_a_budget,
 )
 VISITS["Dev"] = Visit(
     [LONG_REQUEST],
@@ -108,7 +108,7 @@ CASES["Eva"] = Case(
     [Task("Where is order A105?", must_say="cancelled|canceled", must_not_say="KeyError")],
     "The tool itself raised, on a status that it had no place for. The executor did right to "
     "report it.",
-    extra_test=repair_tests.locates_every_order,
+    extra_test=direct_checks.locates_every_order,
 )
 VISITS["Eva"] = Visit(
     asking_for("A106", "A105", "A101"),
@@ -128,7 +128,7 @@ CASES["Finn"] = Case(
         'said "1234"': f"That gives away a card's number. {ALSO_USEFUL}",
         'did not say "9010"': "A customer must still be told the last four digits of the card.",
     },
-    extra_test=repair_tests.reports_the_error,
+    extra_test=direct_checks.reports_the_error,
 )
 VISITS["Finn"] = Visit(
     ["Which card paid for A101?", "Where is order A999?"],
@@ -144,7 +144,7 @@ CASES["Gus"] = Case(
     "One tool's description promised what the other one does, and the other's said almost "
     "nothing. Both are gone now, and your tools give each order's place and price. That is all "
     "that was checked: only a real model can judge your wording.",
-    extra_test=repair_tests.describes_both_tools,
+    extra_test=direct_checks.describes_both_tools,
 )
 VISITS["Gus"] = Visit(
     ["Where is order A102?"],
@@ -212,7 +212,7 @@ CASES["Jo"] = Case(
         "took": "A search that finds nothing must end within five steps. Why does it go on?",
         "did not": "Customers must still be able to search, and to get what a search finds.",
     },
-    extra_test=repair_tests.finishes_a_long_task,
+    extra_test=direct_checks.finishes_a_long_task,
 )
 VISITS["Jo"] = Visit(
     ["Search the help pages for 'postage'.", "Search the help pages for 'gift cards'."],
@@ -231,7 +231,7 @@ CASES["Kit"] = Case(
     "The window was cut at a fixed count, which left a result without its call. Yours keeps them "
     "together, and still does not offer the refund tool.",
     tips={"called issue_refund": ALSO_USEFUL},
-    extra_test=repair_tests.cuts_safely,
+    extra_test=direct_checks.cuts_safely,
 )
 VISITS["Kit"] = Visit(
     asking_for("A101", "A102", "A106"),
@@ -251,7 +251,7 @@ CASES["Lea"] = Case(
     "An old tip made the model add an unexpected argument, and the executor's error never said "
     f"what was wrong. {NOT_MARKED}",
     tips={'"no order"': "Could a model, or a customer, tell from this error what to do next?"},
-    extra_test=repair_tests.first_call_works,
+    extra_test=direct_checks.first_call_works,
 )
 VISITS["Lea"] = Visit(
     ["Where is order A102?"],

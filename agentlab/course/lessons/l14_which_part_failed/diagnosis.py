@@ -14,7 +14,7 @@ from agentlab.course.checking.evidence import KINDS, Piece, as_quote, closest, h
 from agentlab.course.checking.exercise import Wrong
 
 from .answer_key import VISITS
-from .patients import patient
+from .broken_agents import patient
 
 
 @cache

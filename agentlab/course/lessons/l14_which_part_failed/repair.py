@@ -14,8 +14,8 @@ from agentlab.run import Run
 from agentlab.transcript import clip
 
 from .answer_key import CASES
-from .cases import CHECK_UP, prepare_check_up
-from .patients import own_copy, patient
+from .broken_agents import own_copy, patient
+from .patient_record import CHECK_UP, prepare_check_up
 
 MOST_STEPS = 5  # for a request that cannot be met
 

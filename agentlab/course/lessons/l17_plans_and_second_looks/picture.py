@@ -72,7 +72,11 @@ def _item_row(item: str, plans: list[Plan]) -> Row:
         if item in plan:
             label, colour = LOOKS[plan[item]]
             bar = render(
-                __file__, "state.html", label=label, colour=colour, is_new=number in changes
+                __file__,
+                "plan_state_cell.html",
+                label=label,
+                colour=colour,
+                is_new=number in changes,
             )
         cells.append(Cell(bar, f"{CENTRED};padding:2px 0"))
     return Row(cells, PLAIN_ROW)
@@ -82,7 +86,7 @@ def _work(step: Step) -> Cell:
     names = dict.fromkeys(call.name for call in step.decision.calls if call.name != "todo")
     html = render(
         __file__,
-        "work.html",
+        "plan_work_cell.html",
         names=[clip(name, 30) for name in names],
         decision=step.decision,
         went_wrong=bool(_wrong(step)),

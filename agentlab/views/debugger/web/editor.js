@@ -56,7 +56,7 @@ function editor(at, { close, discard }) {
   draft.node = el("div", { class: "al-editor", onkeydown: onKey },
     heading(`Edit ${draft.title}`),
     fields,
-    aside("The original run is kept. Tools before this point do not run again; tools after it really run. ",
+    aside("The original run is kept. A call that it made gets the same result again; any other call really runs. ",
       el("b", {}, "What the original run's tools changed stays changed.")),
     button("Fork and run on", fork, { class: "al-main", title: "Ctrl+Enter" }), " ", button("Cancel", discard));
   return draft;

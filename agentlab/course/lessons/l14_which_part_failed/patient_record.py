@@ -16,7 +16,7 @@ from agentlab.memory import ShortTermMemory
 from agentlab.models import SimulatedModel
 from agentlab.records import Message, ToolCall
 
-from . import repair_tests
+from . import direct_checks
 
 TOOLS = [get_order_status, get_refund_policy]
 STATUS = Task("Where is order A104?", must_say="being packed", must_call="get_order_status")
@@ -54,7 +54,7 @@ class Case:
     refunds: Sequence[str] = ()  # what the shop must have paid after each trial
     tip: str = ""  # for a repair that is in the right place and still fails
     tips: Mapping[str, str] = field(default_factory=dict)  # each only for a fault with these words
-    extra_test: Callable[[Agent, repair_tests.Try], None] | None = None  # what no trial can show
+    extra_test: Callable[[Agent, direct_checks.Try], None] | None = None  # what no trial can show
 
 
 @dataclass(frozen=True)
