@@ -8,8 +8,8 @@ dependencies:
   - anywidget>=0.9.18
   - docstring_parser>=0.16
   - filelock>=3.16
-  - ipykernel>=6.29
-  - ipywidgets>=8.1
+  - ipykernel>=6.17
+  - ipywidgets>=7.7
   - jinja2>=3.1
   - jsonschema>=4.21
   - jupyterlab>=4.4
