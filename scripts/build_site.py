@@ -8,10 +8,11 @@ import tempfile
 from pathlib import Path
 from urllib.parse import quote
 
+from website.colab import write_colab
 from website.lite import write_lite
 from website.pages import write_pages
 
-PARTS = ("index.html", "read", "run")
+PARTS = ("index.html", "read", "run", "colab")
 MARK = ".agentlab-site"  # says that a later build may replace the parts
 
 
@@ -37,6 +38,7 @@ def build(folder: Path, binder: str) -> None:
         draft = Path(name)
         print("Adding JupyterLite and Python for the browser.", flush=True)
         write_lite(draft / "run", binder)
+        write_colab(draft / "colab")
         print("Running the lessons, for the pages to read. This takes a few minutes.", flush=True)
         write_pages(draft, binder)
         (folder / MARK).touch()

@@ -62,6 +62,10 @@ def kernel() -> str:
 def widgets() -> str:
     from jupyter_core.paths import jupyter_path
 
+    if (version := metadata.version("ipywidgets")).startswith("7."):  # allowed only for Colab
+        raise Problem(
+            f"JupyterLab cannot draw ipywidgets {version}. Run: pip install -U ipywidgets"
+        )
     for extension, package in EXTENSIONS.items():
         if not any(Path(place, extension).is_dir() for place in jupyter_path("labextensions")):
             raise Problem(

@@ -97,3 +97,9 @@ def test_a_key_in_the_wrong_place_is_not_shown(settings, status, server, capsys)
     doctor.examine(Path.cwd())
     output = "".join(capsys.readouterr())
     assert "Model:" in output and "Secret" not in output
+
+
+def test_the_old_ipywidgets_that_only_colab_can_draw(examine, monkeypatch):
+    real = metadata.version
+    monkeypatch.setattr(metadata, "version", lambda n: "7.7.1" if n == "ipywidgets" else real(n))
+    assert "pip install -U ipywidgets" in examine()

@@ -24,6 +24,7 @@ def write_pages(folder, binder):
 def quick_parts(monkeypatch):
     monkeypatch.setattr(build_site, "write_lite", write_run)
     monkeypatch.setattr(build_site, "write_pages", write_pages)
+    monkeypatch.setattr(build_site, "write_colab", lambda folder: folder.mkdir())
 
 
 def test_building_again_replaces_the_site_and_keeps_other_files(tmp_path, quick_parts):

@@ -101,6 +101,8 @@ def test_every_link_and_picture_leads_somewhere(folder, written):
             if target == folder / "run/lab/index.html":
                 assert address.query in runs
                 continue
+            if target == folder / "colab/index.html":  # test_colab.py follows this one
+                continue
             assert target.is_file() and target.is_relative_to(folder), (path.name, address)
             if address.fragment:
                 assert unquote(address.fragment) in written[target].values("id"), address
