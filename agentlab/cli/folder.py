@@ -5,7 +5,7 @@ import shutil
 import tempfile
 from pathlib import Path
 
-from agentlab.files.disk import write_file
+from agentlab.files.disk import when_free, write_file
 
 PACKAGE = Path(__file__).resolve().parent.parent
 DEFAULT_FOLDER = "my-agentlab"
@@ -56,10 +56,11 @@ def hold(target: Path) -> None:
         shutil.copytree(PACKAGE, draft, ignore=shutil.ignore_patterns("__pycache__", "notebooks"))
         for name in course_files(course_folder(), not (target / NO_SOLUTIONS_FILE).exists()):
             write_file(draft / "notebooks" / name, (course_folder() / name).read_bytes())
-        draft.rename(held_package(target))
+        when_free(lambda: draft.rename(held_package(target)))
 
 
 def release(target: Path) -> None:
     with tempfile.TemporaryDirectory(dir=target / HELD) as trash:
-        held_package(target).rename(Path(trash, "agentlab"))  # so that half a package is never run
+        # Moved first, so that half a package is never run.
+        when_free(lambda: held_package(target).rename(Path(trash, "agentlab")))
     shutil.rmtree(target / HELD)

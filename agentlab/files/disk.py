@@ -26,7 +26,7 @@ def decode(data: bytes, errors: str = "strict") -> str:
 def read_json_file(path: Path, max_depth: int = MAX_DEPTH, if_blank: Any = None) -> Any:
     if path.stat().st_size > MAX_FILE_BYTES:
         raise ValueError(f"it is larger than {MAX_FILE_BYTES // 1_000_000} MB")
-    text = decode(_when_free(path.read_bytes))
+    text = decode(when_free(path.read_bytes))
     return read_json(text, max_depth) if text.strip() else if_blank
 
 
@@ -59,7 +59,7 @@ def write_file(path: Path, data: bytes, *, private: bool = False, any_size: bool
             file.write(data)
             file.flush()
             os.fsync(file.fileno())
-        _when_free(lambda: draft.replace(path))
+        when_free(lambda: draft.replace(path))
     except OSError as error:
         raise OSError(error.errno, error.strerror, str(path)) from None
     finally:
@@ -67,7 +67,7 @@ def write_file(path: Path, data: bytes, *, private: bool = False, any_size: bool
             draft.unlink()
 
 
-def _when_free(use: Callable[[], Result]) -> Result:
+def when_free(use: Callable[[], Result]) -> Result:
     """Windows refuses a file that OneDrive, a virus scanner or another kernel has open just now."""
     if sys.platform != "win32":
         return use()

@@ -9,7 +9,7 @@ from difflib import get_close_matches
 from functools import cache
 from pathlib import Path
 
-from agentlab.files.disk import decode
+from agentlab.files.disk import decode, when_free
 from agentlab.models.find_keys import keep_secrets_in
 from agentlab.records import ModelError
 
@@ -122,7 +122,7 @@ def text_of(path: Path) -> str:
             f"{path} is over 1 MB, too large to be settings. Keep only NAME=value lines."
         )
     try:
-        data = path.read_bytes()
+        data = when_free(path.read_bytes)
     except OSError as error:
         raise ModelError(f"{path} cannot be read: {error.strerror}.") from None
     text = decode(data, errors="replace")
