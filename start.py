@@ -3,6 +3,7 @@
 python start.py [DIR] [JupyterLab options]    open lesson 00
 python start.py doctor | report | init ...    the other agentlab commands
 python start.py view FILE [-o PAGE]           open any agent's trace in the debugger
+python start.py try PROVIDER[:MODEL]          try a real model, with your key
 python start.py test [pytest options]         run the tests
 python start.py site FOLDER                   build the web site, to read and run in a browser
 python start.py embeddings                    add what lesson 18 needs to embed new text
@@ -127,7 +128,7 @@ def main(arguments: list) -> int:
             sys.exit(f"The embeddings extra does not work in {ROOT}. The message above says why.")
         print("Installed. Run the lesson's cell again.")
         return 0
-    if command not in ("start", "doctor", "report", "init", "view"):
+    if command not in ("start", "doctor", "report", "init", "view", "try"):
         arguments = ["start", *arguments]
     running = subprocess.Popen([*install("--no-dev"), "agentlab", *arguments])
     while True:

@@ -13,6 +13,8 @@ MAX_ARGUMENTS_LENGTH = 100_000
 UNFINISHED = {
     "truncated": "Your reply was cut off, so none of it was used. Keep it shorter.",
     "refused": "You declined this request, so none of your reply was used.",
+    "unreadable": "Your tool call could not be read, so it did not run. Call one of the listed "
+    "tools, with one JSON object that fits its parameters.",
 }
 EMPTY = "Your reply was empty. Call a tool or answer the user."
 CALL_IN_TEXT = (

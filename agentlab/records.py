@@ -16,7 +16,7 @@ from agentlab.keys import without_keys
 Part = Literal["assemble", "model", "parse", "execute", "remember", "should_stop"]
 PARTS: tuple[Part, ...] = get_args(Part)
 Role = Literal["user", "assistant", "tool", "feedback"]
-Finish = Literal["end", "truncated", "refused"]
+Finish = Literal["end", "truncated", "refused", "unreadable"]
 Status = Literal["ok", "error", "timeout", "rejected", "denied", "skipped"]
 Schema = dict[str, Any]
 

@@ -60,7 +60,7 @@ if __name__ == "__main__":
         description=__doc__, formatter_class=argparse.RawTextHelpFormatter
     )
     parser.add_argument("folder", type=Path, help="where the converted model is kept")
-    parser.add_argument("--port", type=int, default=8080)
+    parser.add_argument("--port", type=int, default=9931)
     parser.add_argument("--no-serve", action="store_true", help="only download and convert")
     arguments = parser.parse_args()
     arguments.folder.mkdir(parents=True, exist_ok=True)

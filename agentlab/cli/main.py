@@ -37,6 +37,7 @@ COMMANDS = {
     "report": "Show who is stuck where, from saved notebooks. Nothing in them is run.",
 }
 VIEW = "Write the debugger for a saved run, or for another program's trace, as one web page."
+TRY = "Try a provider with a few real requests. The report is safe to share."
 
 
 def init(folder: Path, solutions: bool, to_hold: bool = False, to_release: bool = False) -> None:
@@ -132,6 +133,11 @@ def _parser() -> argparse.ArgumentParser:
     command.add_argument(
         "-c", "--conversation", type=int, metavar="N", help="only this one of a file's many"
     )
+    command = commands.add_parser("try", help=TRY, description=TRY)
+    command.add_argument(
+        "spec", metavar="PROVIDER[:MODEL]", nargs="?", help="default: the model that you saved"
+    )
+    command.add_argument("--base-url", metavar="URL", help="default: the provider's own address")
     return parser
 
 
@@ -154,6 +160,11 @@ def main(arguments: Sequence[str] | None = None) -> None:
         return view(options.file.expanduser(), options.output, options.conversation)
     # Inside a work folder already, carry on there and do not nest a second copy.
     default = "." if Path(FIRST_LESSON).exists() else DEFAULT_FOLDER
+    if options.command == "try":
+        from agentlab.cli.try_provider import try_provider
+
+        works = try_provider(options.spec, options.base_url, Path(default).expanduser())
+        sys.exit(0 if works else 1)
     folder = Path(options.folder or default).expanduser().resolve()
     if options.command == "doctor":
         from agentlab.cli.doctor import examine

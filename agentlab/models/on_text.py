@@ -23,6 +23,10 @@ class Pieces:
         self._shown: list[str] = []
         self._held = ""
 
+    @property
+    def has_begun(self) -> bool:
+        return bool(self._shown or self._held)
+
     def add(self, piece: str) -> None:
         # A key, or the two halves of an emoji, can come in separate pieces.
         joined = (self._held + piece).encode("utf-16", "surrogatepass")

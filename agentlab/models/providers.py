@@ -60,9 +60,9 @@ PROVIDERS = {
     ),
     "chat": Provider(
         "chat",
-        "http://localhost:8080/v1",
+        "http://localhost:9931/v1",  # llama.cpp's
         "MODEL",
-        how_to_start="Start the server, or correct the address.",
+        how_to_start="Start the server, or correct the address. An older llama.cpp uses port 8080.",
         tells_length=("llama.cpp", "openrouter"),
     ),
     "openai": Provider("responses", "https://api.openai.com/v1", "gpt-6-luna", "OPENAI_API_KEY"),
@@ -72,5 +72,7 @@ PROVIDERS = {
         "claude-sonnet-5",
         "ANTHROPIC_API_KEY",
         tells_length=("anthropic",),
+        # Each step sends the last one's context again, and Anthropic caches only if asked.
+        options={"cache_control": {"type": "ephemeral"}},
     ),
 }

@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING, Any, cast
 
 from agentlab.keys import without_keys
 from agentlab.loop.turn import noticed
+from agentlab.models.live import REUSE_REPLY
 from agentlab.records import (
     Context,
     Limits,
@@ -41,7 +42,7 @@ class Recording:
         self.path, self._model = path, model
         self._file = RecordingFile(path, None if model is None else source_of(model))
         self.exchanges: dict[bytes, Exchange] = {
-            _key(self._file.pieces.unpack(exchange.context)): exchange
+            request_key(self._file.pieces.unpack(exchange.context)): exchange
             for exchange in self._file.exchanges
         }
         self._dates = {exchange.date for exchange in self._file.exchanges}
@@ -63,10 +64,10 @@ class Recording:
 
     @noticed
     def __call__(self, context: Context) -> Reply:
-        if (key := _key(context)) not in self.exchanges:
+        if (key := request_key(context)) not in self.exchanges:
             if self._model is None:
                 raise ReplayMiss(self._explain_miss(context))
-            before, reply = self.limits, self._model(context)
+            before, reply = self.limits, _asked_directly(self._model, context)
             # Written at once, so that an interrupted recording can carry on.
             added = self._file.add(context, reply, _today(), before, limits_of(self._model))
             self.exchanges[key] = added
@@ -105,6 +106,15 @@ def replay(name: str) -> Recording:
                 raise ModelError(str(error)) from None
     names = ", ".join(sorted(path.stem for path in SHIPPED.glob("*.json")))
     raise ModelError(f"There is no recording {name!r}. Give a file's path, or one of: {names}.")
+
+
+def _asked_directly(model: Model, context: Context) -> Reply:
+    """The recording keeps this reply, so an evaluation need not save it too."""
+    token = REUSE_REPLY.set(None)
+    try:
+        return model(context)
+    finally:
+        REUSE_REPLY.reset(token)
 
 
 def _today() -> str:
@@ -153,7 +163,7 @@ def _lines(context: Context) -> dict[str, str]:
     return {name: without_keys(line) for name, line in lines.items()}
 
 
-def _key(context: Context) -> bytes:
+def request_key(context: Context) -> bytes:
     lines = [*_setting(context).values(), *[message.fingerprint for message in context.messages]]
     return hashlib.sha256(without_keys("\0".join(lines)).encode(errors="surrogatepass")).digest()
 

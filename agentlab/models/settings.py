@@ -3,6 +3,7 @@
 import io
 import os
 import re
+import sys
 from collections.abc import Iterator
 from contextlib import suppress
 from difflib import get_close_matches
@@ -20,6 +21,7 @@ OURS = re.compile(
 MAIN = ("AGENTLAB_MODEL", "AGENTLAB_BASE_URL", "AGENTLAB_API_KEY", "AGENTLAB_TIMEOUT")
 NAMES = (".env", ".env.txt", ".env.rtf")  # Notepad and TextEdit add an ending unasked
 MAX_BYTES = 1_000_000
+THE_FORM = "the form in the notebook connect_a_real_model"
 
 
 def read_settings() -> dict[str, str]:
@@ -33,7 +35,13 @@ def where_set(name: str) -> str:
     if name in read_environment():
         return f"{name} in the environment (which wins over .env)"
     path = find_file()
-    return f"{name} in {os.path.relpath(path) if path else '.env'}"
+    place = f"{name} in {os.path.relpath(path) if path else '.env'}"
+    return f"{THE_FORM} ({place})" if in_notebook() else place  # JupyterLab cannot open .env
+
+
+def in_notebook() -> bool:
+    shell = "IPython" in sys.modules and sys.modules["IPython"].get_ipython()
+    return hasattr(shell, "kernel")
 
 
 def read_environment() -> dict[str, str]:

@@ -159,6 +159,8 @@ def _assembled(step: Step, selection: Selection) -> str:
 
 def _replied(step: Step) -> str:
     reply = step.reply
+    if reply.finish == "unreadable":
+        return "The server could not read the model's tool call."
     if reply.finish != "end":
         return "The model refused." if reply.finish == "refused" else "The reply was cut off."
     if len(reply.calls) > 1:

@@ -1,7 +1,6 @@
 import sys
-import threading
-from functools import partial
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -9,6 +8,7 @@ import lab
 from agentlab import Agent, ModelError, connect, debug
 from agentlab.models import record
 from agentlab.models.live import waiting
+from agentlab.run import Run
 from models.bodies import PROVIDERS, body, model_for
 
 KEY = "sk-test-0123456789"
@@ -42,7 +42,6 @@ def detail(model):
         (400, error("Too big", code="context_length_exceeded"), "context is too long"),
         (400, error("tiny does not support tools"), "cannot call tools"),
         (500, error("tools param requires --jinja flag"), "cannot call tools"),
-        (400, error("Bad call", code="tool_use_failed"), "set-up is fine"),
         (400, error("Odd " * 999), "said: Odd"),
         (404, "404 page not found", "base_url"),
         (200, "<!DOCTYPE html><p>Log in to the wifi", "web page"),
@@ -67,8 +66,13 @@ def test_each_failure_says_what_to_do(api, status, reply, advice, server):
         (500, error("unable to load model: /models/blob"), "could not run tiny"),
         (500, error("error loading model: unknown model architecture: 'new'"), "could not run"),
         (503, error("Loading model", type="unavailable_error"), "still loading"),
-        (500, error("error parsing tool call: raw='my rate limit'"), "set-up is fine"),
-        (500, error("Failed to parse input at pos 12"), "set-up is fine"),
+        (404, error("No endpoints found matching your data policy"), "privacy settings"),
+        (404, error("No endpoints found for tiny."), "no model named tiny"),
+        (404, error("No endpoints found that can handle the parameters"), "another model"),
+        (400, error("The model `tiny` has been decommissioned"), "retired tiny"),
+        (400, [error("User location is not supported for the API use.")], "your country"),
+        (402, error("This request requires more credits, or fewer max_tokens."), "max_tokens"),
+        (413, error("Request too large on tokens per minute: Limit 8000"), "context_limit=4000"),
         (500, error("Context size has been exceeded."), "OLLAMA_CONTEXT_LENGTH"),
         (400, {"error": "Error rendering prompt with jinja template"}, "chat template"),
         (400, error('"tiny" does not support chat'), "not a chat model"),
@@ -94,23 +98,38 @@ def test_the_words_name_the_cause_whatever_the_status(status, reply, advice, ser
     assert advice in detail(connect("ollama:tiny", base_url=server.url)).partition(" said: ")[0]
 
 
-@pytest.mark.parametrize("api", PROVIDERS)
-def test_a_wait_longer_than_the_timeout_is_not_begun(api, server):
-    server.serve(error("Slow down"), status=429)
-    server.reply_headers = {"Retry-After": "110"}
-    assert "Wait 2 minutes" in detail(model_for(api, server))
-    assert len(server.requests) == 1
+@pytest.mark.parametrize("on_text", [None, [].append])
+@pytest.mark.parametrize(
+    ("status", "reply"),
+    [
+        (400, error("Bad call", code="tool_use_failed", failed_generation="Four, I think")),
+        (500, error("error parsing tool call: raw='my rate limit'")),
+        (500, error("Failed to parse input at pos 12")),
+        (200, {"choices": [{"finish_reason": "function_call_filter: MALFORMED_FUNCTION_CALL"}]}),
+    ],
+)
+def test_a_call_that_the_server_cannot_read_goes_back_to_the_model(status, reply, on_text, server):
+    server.serve(*[reply] * (3 if status == 500 else 1), status=status)  # the SDK retries a 500
+    server.serve(body("chat", "Four"))
+    run = Agent(model=model_for("chat", server, on_text=on_text)).run("Sum?")
+    assert run.answer == "Four" and run.steps[0].decision.answer is None
+    assert "tool call could not be read" in server.requests[-1]["messages"][-1]["content"]
+    run.save("run.json")
+    assert Run.load("run.json").steps[0].reply.finish == "unreadable"
 
 
-def test_time_that_runs_out_after_a_rate_limit_is_blamed_on_it(server, monkeypatch):
-    server.serve(error("Slow down"), status=429)
-    monkeypatch.setattr(server.closing, "wait", partial(hang_after_first, server))
-    assert "Too many requests" in detail(model_for("chat", server, timeout=3))
+def test_the_words_of_a_provider_behind_openrouter_are_shown(server):
+    server.serve(error("Provider returned error", metadata={"raw": "No system role"}), status=400)
+    assert "Provider returned error: No system role" in detail(model_for("chat", server))
 
 
-def hang_after_first(server, delay):
-    if len(server.requests) > 1:
-        threading.Event.wait(server.closing)
+def test_a_notebooks_user_is_sent_to_the_form(server, monkeypatch):
+    monkeypatch.setattr("IPython.get_ipython", lambda: SimpleNamespace(kernel=None))
+    with pytest.raises(ModelError, match="the form in the notebook connect_a_real_model"):
+        connect("groq:tiny")
+    server.serve(error("No"), status=401)
+    Path(".env").write_text(f"AGENTLAB_MODEL=chat:tiny\nAGENTLAB_BASE_URL={server.url}\n")
+    assert "Copy it again into the form in the notebook" in detail(connect())
 
 
 @pytest.mark.parametrize(

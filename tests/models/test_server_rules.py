@@ -90,7 +90,8 @@ def test_geminis_filter(message, server):
 
 def test_geminis_broken_call(server):
     server.serve({"choices": [{"finish_reason": "function_call_filter: MALFORMED_FUNCTION_CALL"}]})
-    assert "own tool call" in Agent(model=model_for("chat", server)).run("Hi").stop.detail
+    run = Agent(model=model_for("chat", server)).run("Hi")
+    assert run.stop.reason == "handoff" and "could not be read" in run.steps[0].decision.error
 
 
 @pytest.mark.parametrize("listed", [{"completion_tokens": 5}, {}])

@@ -213,6 +213,15 @@ def test_chunks_as_compatible_servers_write_them(server):
     }
 
 
+def test_done_ends_a_stream_that_gives_no_finish_reason(server):
+    server.serve_stream([chunk(content="At "), chunk(content="noon."), "[DONE]"])
+    assert streamed("chat", server)[0].text == "At noon."
+    server.replies.clear()
+    server.serve_stream([chunk(content="Write\ndata: [DONE]")])
+    with pytest.raises(ModelError, match="broke off"):
+        streamed("chat", server)
+
+
 def test_the_request_for_counts_can_be_left_out(server):
     server.serve_stream([chunk("stop", content="Hi")])
     assert streamed("chat", server, options={"stream_options": None})[0].usage is None

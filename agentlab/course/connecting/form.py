@@ -30,7 +30,7 @@ from agentlab.models import connect
 from agentlab.models.live import setup
 from agentlab.models.live.connection import NO_KEY
 from agentlab.models.providers import PROVIDERS
-from agentlab.models.settings import read_settings
+from agentlab.models.settings import THE_FORM, read_settings
 from agentlab.records import ModelError, source_of
 from agentlab.views.debugger import assets
 from agentlab.views.output import Bundle, widget_bundle
@@ -44,6 +44,7 @@ IN_THE_FORM = {
     "base_url= in connect()": "the Address field",
     "api_key= in connect()": "the Key field",
     "timeout= in connect()": "the Timeout field",
+    f" in {THE_FORM}": "",
     "Chat Completions server, use": "Chat Completions server, choose Another server, which is",
     " and run the cell again": " and try again",
 }

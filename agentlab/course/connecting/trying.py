@@ -11,6 +11,7 @@ from agentlab.course.shop import INSTRUCTIONS, get_order_status
 from agentlab.keys import without_keys
 from agentlab.models.live import LiveModel
 from agentlab.models.live.connection import NO_KEY
+from agentlab.models.live.rate_limits import COUNTDOWN
 from agentlab.models.live.setup import read_setup
 from agentlab.models.live.waiting import Show
 from agentlab.models.live.wire import Json
@@ -19,6 +20,7 @@ from agentlab.records import ModelError
 
 REQUEST = "Use get_order_status for order A102."
 LIST_SECONDS = 20
+LONGEST_WAIT = 15  # seconds
 MOST_MODELS = 1000
 LONGEST_TEXT = 300
 NO_CALL = (
@@ -93,7 +95,11 @@ def try_a_tool_call(choice: Choice) -> Outcome:
     """Two steps: the model must call a tool, and the server must take the result back."""
     tools = [get_order_status]
     agent = Agent(model=choice.connect(), instructions=INSTRUCTIONS, tools=tools, max_steps=2)
-    run = agent.run(REQUEST)
+    token = COUNTDOWN.set(_refuse_a_long_wait)
+    try:
+        run = agent.run(REQUEST)
+    finally:
+        COUNTDOWN.reset(token)
     if run.stop and run.stop.reason == "model_error":
         raise ModelError(run.stop.detail)
     story = [("We asked", REQUEST)]
@@ -105,6 +111,15 @@ def try_a_tool_call(choice: Choice) -> Outcome:
     if any(not observation.failed for observation in run.steps[0].observations):
         return Outcome("good", "It works: the model called a tool. Press Save to use it.", story)
     return Outcome("warn", NO_CALL, story)
+
+
+def _refuse_a_long_wait(name: str, seconds: int) -> None:
+    """The form has no Stop button."""
+    if seconds > LONGEST_WAIT:
+        raise ModelError(
+            f"The server has had too many requests for {name}. Press Test again in {seconds} "
+            "seconds, or choose another model."
+        )
 
 
 def _short(text: object) -> str:

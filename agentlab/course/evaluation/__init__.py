@@ -13,11 +13,13 @@ from tqdm import tqdm  # type: ignore[import-untyped]
 
 from agentlab.agent import Agent
 from agentlab.course.evaluation.grading import Task, alternatives, grade
+from agentlab.course.evaluation.saved_replies import carrying_on
 from agentlab.course.evaluation.scores import scoreboard
 from agentlab.course.evaluation.sheets import Sheet, read_tasks
 from agentlab.course.shop import Shop
 from agentlab.loop.safeguards import PartError
-from agentlab.records import ReplayMiss, Stop
+from agentlab.models.live.error_messages import SPENT
+from agentlab.records import ModelError, ReplayMiss, Stop
 from agentlab.run import Run
 from agentlab.tools import tool_table
 from agentlab.transcript import clip, printable
@@ -28,6 +30,10 @@ if TYPE_CHECKING:
 __all__ = ["Task", "evaluate", "grade", "read_tasks", "scoreboard"]
 
 COLUMNS = ["request", "kind", "passed", "why", "steps", "tokens", "run"]
+
+
+class AllowanceSpent(Exception):
+    """Every later task would fail too."""
 
 
 def evaluate(
@@ -41,6 +47,8 @@ def evaluate(
 
     `tasks` is a list, the path of a CSV file, or a pandas table. A task's own `setup` is used in
     place of this one. What it makes is the world, which the task's `check` is given afterwards.
+
+    If it ends early, as when a daily allowance is used up, run it again to carry on.
     """
     import pandas as pd  # not at the top: in a browser, importing it starts a large download
 
@@ -53,16 +61,21 @@ def evaluate(
         if not isinstance(task, Task):
             raise TypeError(f'Each task must be like Task("Hello"), not {task!r:.60}.')
     rows: list[list[Any]] = []
-    for task in with_bar(listed) if progress else listed:
-        world = (task.setup or setup)()
-        if not isinstance(agent := make_agent(world), Agent):
-            raise TypeError(f"make_agent must return an Agent, but returned {agent!r:.60}.")
-        if not rows:  # before any request is paid for
-            check_tool_names(listed, agent)
-        run, faults = attempt(agent, task, world)
-        counts = len(run.steps), run.usage.total_tokens
-        why = printable(in_one_line(faults))
-        rows.append([task.request, task.kind, not faults, why, *counts, run])
+    with carrying_on():
+        for task in with_bar(listed) if progress else listed:
+            world = (task.setup or setup)()
+            if not isinstance(agent := make_agent(world), Agent):
+                raise TypeError(f"make_agent must return an Agent, but returned {agent!r:.60}.")
+            if not rows:  # before any request is paid for
+                check_tool_names(listed, agent)
+            try:
+                run, faults = attempt(agent, task, world)
+            except AllowanceSpent as spent:  # a table of only some tasks would pass for the score
+                done = f"The evaluation stopped after {len(rows)} of {len(listed)} tasks."
+                raise ModelError(f"{done} {spent}") from None
+            counts = len(run.steps), run.usage.total_tokens
+            why = printable(in_one_line(faults))
+            rows.append([task.request, task.kind, not faults, why, *counts, run])
     table = pd.DataFrame(rows, columns=COLUMNS)
     return table.astype({"passed": bool, "steps": int, "tokens": int})
 
@@ -113,9 +126,19 @@ def attempt(agent: Agent, task: Task, world: Any) -> tuple[Run, list[str]]:
         except PartError as error:
             broken = Run(request, agent.max_steps, stop=Stop("interrupted", str(error)))
             return agent.last_run or broken, [clip(str(error))]
+        raise_if_spent(run)
         if run.stop and run.stop.reason == "model_error" != task.stop:
             return run, [clip(f"model_error: {run.stop.detail}")]
     return run, grade(task, run, world)
+
+
+def raise_if_spent(run: Run) -> None:
+    """Also if a sub-agent's model has no allowance left: that is no fault of the agent's."""
+    if run.stop and run.stop.reason == "model_error" and SPENT in run.stop.detail:
+        raise AllowanceSpent(run.stop.detail)
+    for step in run.steps:
+        for child in step.children:
+            raise_if_spent(child)
 
 
 def with_bar(tasks: Sequence[Task]) -> Iterator[Task]:

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Callable
 from contextlib import closing
+from contextvars import ContextVar
 from dataclasses import replace
 from functools import partial
 from importlib import import_module
@@ -13,16 +14,23 @@ from agentlab.keys import without_keys
 from agentlab.loop.turn import noticed
 from agentlab.models.find_keys import in_address
 from agentlab.models.live import chat_rules, error_messages, wire
-from agentlab.models.live.connection import Connection, asked_wait, load_sdk
+from agentlab.models.live.connection import Connection, load_sdk
 from agentlab.models.live.context_length import ContextLength
 from agentlab.models.live.cut_prompt import warn_if_cut
 from agentlab.models.live.options import merged
+from agentlab.models.live.rate_limits import TryLater, asked_wait, with_waits
 from agentlab.models.live.setup import Setup
 from agentlab.models.live.waiting import Show, wait_for
 from agentlab.models.live.wire import Json
 from agentlab.models.on_text import OnText, Pieces
 from agentlab.models.providers import PROVIDERS
 from agentlab.records import Context, Limits, ModelError, Reply, Source
+
+Ask = Callable[[Context], Reply]
+# An evaluation sets this, to give a reply that it has saved in place of asking again.
+REUSE_REPLY: ContextVar[Callable[[Source, Context, Ask], Reply] | None] = ContextVar(
+    "reuse", default=None
+)
 
 
 def wire_format(source: Source) -> Any:
@@ -75,16 +83,31 @@ class LiveModel:
 
     @noticed
     def __call__(self, context: Context) -> Reply:
+        reuse = REUSE_REPLY.get()
+        return reuse(self.source, context, self._ask) if reuse else self._ask(context)
+
+    def _ask(self, context: Context) -> Reply:
         self._length.refuse_too_long(context, self.on_wait)
         keys = [self._setup.api_key, *in_address(self._setup.address.written)]
         pieces = None if self.on_text is None else Pieces(self.on_text, keys)
         request = _request(context, self.source, self._options, streamed=pieces is not None)
-        reply = self._read_reply(self._exchange(request, pieces), context)
+        attempt = partial(self._try_once, request, pieces, context)
+        reply = with_waits(attempt, self.source.name)
         if pieces:
             pieces.finish(reply.text)
         self._length.note_loaded()
         warn_if_cut(context, reply.usage, self.source)
         return reply
+
+    def _try_once(self, request: Json, pieces: Pieces | None, context: Context) -> Reply:
+        try:
+            return self._read_reply(self._exchange(request, pieces), context)
+        except error_messages.UnreadableCall as mistake:  # the model's, so it goes back to it
+            return Reply(mistake.written, finish="unreadable", raw=mistake.body)
+        except TryLater as refusal:
+            if pieces and pieces.has_begun:  # another try would show its words twice
+                raise ModelError(str(refusal)) from None
+            raise
 
     def _exchange(self, request: Json, pieces: Pieces | None) -> Any:
         """The body of a good response. The timeout covers the SDK's retries as well."""
@@ -100,7 +123,7 @@ class LiveModel:
         if refusal is not None:  # even if time ran out later, in a retry, this was the cause
             return self._read_body(refusal)
         if complaint := getattr(outcome, "body", None):  # an error in the middle of a stream
-            raise ModelError(error_messages.explain(200, _cleaned(complaint), setup))
+            raise error_messages.failure(200, _cleaned(complaint), setup)
         raise ModelError(error_messages.no_response(outcome, connected, setup))
 
     def _send(self, client: Any, request: Json, show: Show) -> Any:
@@ -124,10 +147,8 @@ class LiveModel:
             body = _cleaned(read_json(text))
         except ValueError:
             body = "a web page" if is_page else without_keys(text) or "nothing"
-        if status >= 300:
-            raise ModelError(
-                error_messages.explain(status, body, self._setup, asked_wait(response))
-            )
+        if status >= 300 or (isinstance(body, dict) and body.get("error")):
+            raise error_messages.failure(status, body, self._setup, asked_wait(response))
         return body
 
     def _read_reply(self, body: Any, context: Context) -> Reply:
@@ -136,7 +157,7 @@ class LiveModel:
                 raise wire.Failed(body)
             reply: Reply = wire_format(self.source).read_reply(body, context, self.source)
         except wire.Failed as failure:
-            raise ModelError(error_messages.explain(200, failure.body, self._setup)) from None
+            raise error_messages.failure(200, failure.body, self._setup) from None
         except (LookupError, TypeError, AttributeError):
             raise ModelError(error_messages.not_a_reply(self._setup)) from None
         return reply

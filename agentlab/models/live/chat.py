@@ -10,7 +10,13 @@ from agentlab.tools.strict_schema import allows_strict, spelled_out
 
 # Fields that some servers need to see again. Others refuse fields they do not know.
 ECHOED = ("reasoning_content", "reasoning_details", "extra_content")
-FAILURES = ("error", "abort", "insufficient_system_resource", "function_call_filter")
+FAILURES = (
+    "error",
+    "abort",
+    "insufficient_system_resource",
+    "function_call_filter",
+    "malformed_function_call",
+)
 FINISHES: dict[str, Finish] = {
     "length": "truncated",
     "model_length": "truncated",

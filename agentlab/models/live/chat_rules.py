@@ -50,7 +50,8 @@ def stream_fields(source: Source) -> Json:
 
 def signed(message: Json, source: Source) -> Json:
     """Gemini refuses a step whose first call has no signature."""
-    if source.server.endswith(".googleapis.com") and "extra_content" not in message:
+    is_gemini = source.provider == "gemini" or source.server.endswith(".googleapis.com")
+    if is_gemini and "extra_content" not in message:
         for call in message.get("tool_calls", [])[:1]:
             call.setdefault("extra_content", UNSIGNED)
     return message

@@ -4,7 +4,8 @@ The SDK joins the pieces. It expects them as OpenAI writes them, so other server
 """
 
 import json
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from openai.lib.streaming.chat import ChatCompletionStreamState
@@ -15,6 +16,7 @@ from agentlab.models.live.wire import Json
 
 # The SDK joins every field that comes twice. Some servers repeat the role, or a call's id.
 JOINED = ("refusal", "reasoning", "reasoning_content", "function_call")
+DONE = re.compile(rb"[\r\n]data: ?\[DONE\]")
 
 
 def read_stream(chunks: Any, show: Callable[[str], None]) -> Json:
@@ -22,7 +24,7 @@ def read_stream(chunks: Any, show: Callable[[str], None]) -> Json:
     calls, details = Calls(), list[Json]()
     about: Json = {}
     whole: Json = {"role": "assistant"}
-    reason = None
+    reason, has_choices, ending = None, False, Ending(chunks.response)
 
     def join(delta: Json) -> None:
         state.handle_chunk(ChatCompletionChunk.construct(choices=[{"index": 0, "delta": delta}]))
@@ -34,6 +36,7 @@ def read_stream(chunks: Any, show: Callable[[str], None]) -> Json:
                 continue
             if choice.get("error"):
                 raise wire.Failed(choice["error"])
+            has_choices = True
             reason = choice.get("finish_reason") or reason
             delta = choice.get("delta") or {}
             tidy = {name: delta[name] for name in JOINED if delta.get(name)}
@@ -45,12 +48,27 @@ def read_stream(chunks: Any, show: Callable[[str], None]) -> Json:
                 whole["extra_content"] = delta["extra_content"]
             _add_details(details, delta.get("reasoning_details") or [])
             show(text)
-    if not reason:
+    if not (reason or (ending.is_seen and has_choices)):
         raise EOFError("the stream ended before the reply did")
     joined = state.current_completion_snapshot.choices[0].message.to_dict(warnings=False)
     message = whole | joined | ({"reasoning_details": details} if details else {})
     choices = [{"index": 0, "message": message, "finish_reason": reason}]
     return about | {"object": "chat.completion", "choices": choices}
+
+
+class Ending:
+    """Some servers end with [DONE] and no finish_reason. The SDK does not say if it saw [DONE]."""
+
+    def __init__(self, response: Any) -> None:
+        self.is_seen, self._read = False, response.iter_bytes
+        response.iter_bytes = self._watch
+
+    def _watch(self) -> Iterator[bytes]:
+        recent = b""
+        for data in self._read():
+            recent = recent[-16:] + data
+            self.is_seen = self.is_seen or bool(DONE.search(recent))
+            yield data
 
 
 class Calls:

@@ -1,12 +1,13 @@
 """The SDK's client for one request, with what the SDK does not offer: its past, and hanging up."""
 
 import socket
-import time
 from contextlib import suppress
 from importlib import import_module
 from typing import Any
 
+from agentlab.models.live.rate_limits import asked_wait
 from agentlab.models.live.setup import Setup
+from agentlab.models.providers import PROVIDERS
 from agentlab.records import ModelError
 
 NO_KEY = "no-key"  # given no key at all, an SDK would send one from the environment
@@ -23,17 +24,10 @@ def load_sdk(provider: str) -> Any:
         ) from None
 
 
-def asked_wait(response: Any) -> float:
-    """The seconds that a server asks for before another try, or 0."""
-    written = response.headers.get("retry-after", "")
-    return float(written) if written.replace(".", "", 1).isdecimal() else 0
-
-
 class Connection:
     def __init__(self, setup: Setup) -> None:
         self.sockets: list[socket.socket] = []  # empty until the server, or a proxy, picks up
         self.refusal: Any = None  # the latest response, if it was an error
-        self._deadline = time.monotonic() + setup.timeout
         sdk, address = load_sdk(setup.provider), setup.address
         http = import_module(sdk.DefaultHttpxClient.__base__.__module__)  # httpx, or httpx2
         # A client that is given its transport takes no proxy from the environment.
@@ -47,13 +41,14 @@ class Connection:
                 "http://HOST:PORT, or as socks5://HOST:PORT after `pip install socksio`. "
                 "NO_PROXY must be a list of hosts, with commas."
             ) from None
+        headers = {"api-key": setup.api_key} if setup.api_key and address.is_azure else {}
+        if PROVIDERS[setup.provider].has_free_tier:  # the SDK adds these from OpenAI's settings
+            headers |= {"OpenAI-Organization": sdk.omit, "OpenAI-Project": sdk.omit}
         self.client = (sdk.Anthropic if setup.provider == "anthropic" else sdk.OpenAI)(
             base_url=address.base_url,
             api_key=setup.api_key or NO_KEY,
             default_query=address.query,
-            default_headers={"api-key": setup.api_key}
-            if setup.api_key and address.is_azure
-            else {},
+            default_headers=headers,
             timeout=http.Timeout(setup.timeout, connect=CONNECT_SECONDS),
             http_client=http_client,
         )
@@ -70,8 +65,9 @@ class Connection:
         if response.status_code >= 300 and not response.has_redirect_location:
             response.read()
             self.refusal = response
-            if time.monotonic() + asked_wait(response) >= self._deadline:
-                response.headers["x-should-retry"] = "false"  # or the SDK would sleep in vain
+            # The SDK would wait unseen, and use up the timeout. rate_limits.py does neither.
+            if response.status_code == 429 or asked_wait(response) >= 1:
+                response.headers["x-should-retry"] = "false"
 
     def close(self) -> None:
         """Stop any retries, and tell the server to stop writing."""

@@ -6,8 +6,17 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from agentlab.models.find_keys import KEY_SHAPE
+from agentlab.models.live.rate_limits import LONGEST_WAIT, TryLater
 from agentlab.models.live.setup import Setup
 from agentlab.models.providers import PROVIDERS
+from agentlab.models.settings import THE_FORM, in_notebook
+from agentlab.records import ModelError
+
+UNREADABLE = "The server could not read the model's own tool call."
+SPENT = "The account's allowance for today is used up."  # `evaluate` looks for this sentence
+NONE_LEFT = SPENT + " Try {later}, or use another model or provider."
+TOO_MANY = "Too many requests for now. Wait {wait} and run the cell again."
+BUSY = "The server is in trouble or busy. Try again in {wait}."
 
 # The first row that matches wins: the status codes, or a pattern in the server's words.
 # Words count for more than codes, since a local server gives 400 or 500 for almost anything.
@@ -16,13 +25,18 @@ ADVICE: list[tuple[Sequence[int], str, str]] = [
         (),  # first, because it quotes the model, which may have written anything
         r"tool_use_failed|malformed_function_call"
         r"|(error parsing|failed to parse) (tool call|input at)",
-        "The server could not read the model's own tool call. Your set-up is fine: ask again, in "
-        "other words.",
+        UNREADABLE,
+    ),
+    (
+        (),
+        r"more credits, or fewer max_tokens",
+        "The account's credit does not cover the longest reply that {name} could write. Use a "
+        'free model, add credit, or give connect() options={{"max_tokens": 1000}}.',
     ),
     (
         (402,),
         r"insufficient.(quota|credit|balance|funds)|credit balance|billing.hard|spend.limit",
-        "The account has no credit. Add some on the provider's billing page, or use a local model.",
+        "The account has no credit. Add some on the provider's billing page, or use a free model.",
     ),
     ((407,), "", "The proxy wants a name and a password. Put them in the proxy's address."),
     (
@@ -34,7 +48,23 @@ ADVICE: list[tuple[Sequence[int], str, str]] = [
         (),
         r"request too large.{0,200}per min",
         "This one request is more than the account may send in a minute, so waiting will not "
-        "help. Show the model fewer messages, or raise the account's limit.",
+        "help. Show the model less, with Agent(context_limit={smaller}), or use another provider.",
+    ),
+    (
+        (),
+        r"data policy|settings/privacy",
+        "The account's privacy settings rule out every provider of {name}. Free models may keep "
+        "your text or train on it. To allow that, go to openrouter.ai/settings/privacy.",
+    ),
+    (
+        (),
+        r"location is not supported|not available in your (country|region)",
+        "The provider does not offer this in your country. Use another provider.",
+    ),
+    (
+        (),
+        r"model.decommissioned|been decommissioned|model\b.{0,100}no longer available",
+        "The provider has retired {name}. {find_model}",
     ),
     (
         (),
@@ -43,10 +73,11 @@ ADVICE: list[tuple[Sequence[int], str, str]] = [
     ),
     (
         (),
-        r"(requests|tokens|models).?per.?day|daily (limit|quota)",
-        "The account's allowance for today is used up. Try tomorrow, or use another model.",
+        # OpenRouter's limit for a minute also offers more "free model requests per day".
+        r"(?<!free model )(requests|tokens|models)(PerModel)?.?per.?day|daily (limit|quota)",
+        NONE_LEFT,
     ),
-    ((429,), r"rate.limit", "Too many requests for now. Wait {wait} and run the cell again."),
+    ((429,), r"rate.limit", TOO_MANY),
     (
         (),
         r"more (system|gpu) memory|out of memory|(unable|failed) to allocate|signal: killed"
@@ -57,12 +88,12 @@ ADVICE: list[tuple[Sequence[int], str, str]] = [
     (
         (413,),
         r"context.(length|size|window)|(prompt|input) is too long|maximum number of tokens",
-        "The context is too long for this model. Start a new agent, or show it fewer messages. "
-        "{more_room}",
+        "The context is too long for this model. Start a new agent, or show it less, with a lower "
+        "Agent(context_limit=...). {more_room}",
     ),
     (
         (),
-        r"content.filter|content.management.policy",
+        r"content.filter|content.management.policy|input was flagged",
         "The provider's filter blocked the request. Start a new agent, and ask in other words.",
     ),
     (
@@ -109,8 +140,13 @@ ADVICE: list[tuple[Sequence[int], str, str]] = [
     (
         (),
         r"model.not.found|model\b.{0,100}(not found|not exist)|(invalid|unknown) model(?! arch)"
-        r"|no models loaded|not_found_error: model: ",
+        r"|no models loaded|not_found_error: model: |not a valid model|no endpoints found for",
         "The server has no model named {name}. {find_model}",
+    ),
+    (
+        (),
+        r"no endpoints found",
+        "No provider of {name} can do all that this request asks. Choose another model.",
     ),
     (
         (),
@@ -131,16 +167,24 @@ ADVICE: list[tuple[Sequence[int], str, str]] = [
         r"unexpected endpoint",
         "Nothing answers at that address. {check_address}",
     ),
-    ((502, 503, 504), "", "The server is in trouble or busy. Try again in a minute. {proxy}"),
-    (range(500, 600), r"overloaded", "The server is in trouble or busy. Try again in a minute."),
+    ((502, 503, 504), "", BUSY + " {proxy}"),
+    (range(500, 600), r"overloaded", BUSY),
 ]
 OTHERWISE = "The server refused the request. {other_format}"
 # Some servers quote the ends of a wrong key around a row of stars.
 QUOTED_KEY = re.compile(r"\bsk-[\w*.-]{4,}|[\w-]*\*{3,}[\w-]*|" + KEY_SHAPE.pattern)
 
 
-def explain(status: int, body: Any, setup: Setup, wait: float = 0) -> str:
-    """What to do about a failure, followed by the server's own words."""
+class UnreadableCall(ModelError):
+    """`written` is what the model wrote, if the server says. `body` is the server's complaint."""
+
+    def __init__(self, message: str, written: object, body: dict[str, Any]) -> None:
+        super().__init__(message)
+        self.written, self.body = written if isinstance(written, str) else "", body
+
+
+def failure(status: int, body: Any, setup: Setup, wait: float = 0) -> ModelError:
+    """What to do about it, followed by the server's own words. Its class says if it may pass."""
     error = body[0] if isinstance(body, list) and body else body
     while isinstance(error, dict) and (inner := error.get("error") or error.get("detail")):
         error = inner
@@ -148,6 +192,8 @@ def explain(status: int, body: Any, setup: Setup, wait: float = 0) -> str:
     said = " ".join(str(details.get("message") or error).split())
     # OpenRouter and Gemini give the real cause in a field of their own.
     more = f"{details.get('metadata')} {details.get('details')}"
+    if isinstance(metadata := details.get("metadata"), dict) and metadata.get("raw"):
+        said += ": " + " ".join(str(metadata["raw"]).split())
     clues = f"{details.get('code')} {details.get('type')}: {said[:2000]} {more[:2000]}"
     if status == 200 and isinstance(details.get("code"), int):  # an error inside a success
         status = details["code"]
@@ -156,10 +202,32 @@ def explain(status: int, body: Any, setup: Setup, wait: float = 0) -> str:
         for statuses, pattern, text in ADVICE
         if status in statuses or (pattern and re.search(pattern, clues, re.IGNORECASE))
     )
-    minutes = "a minute" if wait <= 60 else f"{math.ceil(min(wait, 1e6) / 60)} minutes"
-    advice = _filled(next(fitting, OTHERWISE), setup, wait=minutes)
-    said = QUOTED_KEY.sub("[key]", said[:1000])
-    return f"{advice} ({setup.address.server} said: {said[:300]})"
+    text = next(fitting, OTHERWISE)
+    text = NONE_LEFT if text == TOO_MANY and wait > LONGEST_WAIT else text
+    # Gemini can name a few seconds even when the day's allowance is spent.
+    later = f"again in {_in_words(wait)}" if wait > 60 else "tomorrow"
+    advice = _filled(text, setup, wait=_in_words(wait), later=later, smaller=_smaller_limit(said))
+    message = (
+        f"{advice} ({setup.address.server} said: {QUOTED_KEY.sub('[key]', said[:1000])[:300]})"
+    )
+    if text == UNREADABLE:
+        return UnreadableCall(message, details.get("failed_generation"), {"error": error})
+    if text == TOO_MANY or (text.startswith(BUSY) and 1 <= wait <= LONGEST_WAIT):
+        return TryLater(message, wait)
+    return ModelError(message)
+
+
+def _in_words(seconds: float) -> str:
+    minutes = math.ceil(seconds / 60)
+    if minutes > 90:
+        return f"{math.ceil(minutes / 60)} hours"
+    return f"{minutes} minutes" if minutes > 1 else "a minute"
+
+
+def _smaller_limit(said: str) -> str:
+    """Half of the tokens allowed in a minute, since the reply counts too and we only estimate."""
+    limit = re.search(r"\bLimit:? (\d{3,9})\b", said)
+    return str(int(limit[1]) // 2 if limit else 3000)
 
 
 def web_page(setup: Setup) -> str:
@@ -218,13 +286,16 @@ def _filled(text: str, setup: Setup, **more: str) -> str:
         proxy = f"A proxy is in the way. To go round it, add {address.host} to NO_PROXY."
     ending = "leaves out /v1" if provider.api == "messages" else "usually ends in /v1"
     pull = f"Run `ollama pull {setup.name}`, or see `ollama list`."
+    listed = "Check the provider's list of models."
+    if in_notebook():
+        listed = f"To choose another, press List models in {THE_FORM}."
     filled = text.format(
         **vars(setup),
         **more,
         server=address.server,
         how_to_start=provider.how_to_start,
         more_room=provider.more_room,
-        find_model=pull if setup.provider == "ollama" else "Check the provider's list of models.",
+        find_model=pull if setup.provider == "ollama" else listed,
         check_address=f"{other_format} Check {setup.address_from}: the address {ending}.",
         other_format=other_format,
         proxy=proxy,

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from agentlab.models.find_keys import holds_a_key
 from agentlab.models.live.address import Address
 from agentlab.models.providers import PROVIDERS
-from agentlab.models.settings import read_settings, where_set
+from agentlab.models.settings import THE_FORM, in_notebook, read_settings, where_set
 from agentlab.records import ModelError
 
 TIMEOUT = 90  # seconds: enough for a laptop to load a small model, short enough for a class
@@ -56,9 +56,10 @@ def read_setup(
     seconds, timeout_from = choose("timeout", timeout, ["AGENTLAB"])
     _check_name(name, provider)
     if about.key_setting and not key and not url:
+        put = f"Save one with {THE_FORM}, or put" if in_notebook() else "Put"
         raise ModelError(
-            f"There is no key for {provider}. Put the line {about.key_setting}=your-key in a file "
-            "named .env, in the lessons' folder."
+            f"There is no key for {provider}. {put} the line {about.key_setting}=your-key in a "
+            "file named .env, in the lessons' folder."
         )
     if not re.fullmatch(r"[!-~]*", key):
         raise ModelError(
@@ -82,9 +83,10 @@ def _check_name(name: str, provider: str) -> None:
     if not name:
         raise ModelError(f"Name the model too, as in {example}.")
     if holds_a_key(name):
+        place = f"into {THE_FORM}" if in_notebook() else "on a line of its own in .env"
         raise ModelError(
             f"The model's name seems to hold a key. Give the name alone, as in {example}, and "
-            "put the key on a line of its own in .env."
+            f"put the key {place}."
         )
 
 

@@ -1,5 +1,6 @@
 """Waiting for a model in plain sight, for no longer than the timeout."""
 
+import shutil
 import sys
 import time
 from collections.abc import Callable
@@ -54,10 +55,15 @@ def wait_for(
 class StatusLine:
     def __init__(self) -> None:
         self.text = ""
-        self.screen = sys.stdout if "ipykernel" in sys.modules else sys.stderr  # its stderr is red
+        self.in_notebook = "ipykernel" in sys.modules
+        self.screen = sys.stdout if self.in_notebook else sys.stderr  # a notebook's stderr is red
 
     def show(self, text: str) -> None:
-        if text != self.text:
+        # Spaces cover what was there: a longer number, or a terminal's progress bar.
+        if self.screen.isatty():
+            width = shutil.get_terminal_size().columns - 1
+            text = text[:width].ljust(width)
+        if (text := text.ljust(len(self.text))) != self.text:
             self.text = text
             print(f"\r{text}", end="", file=self.screen, flush=True)
 

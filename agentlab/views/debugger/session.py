@@ -20,7 +20,7 @@ from agentlab.views.comparison import compare
 from agentlab.views.debugger import relaying
 from agentlab.views.debugger.edits import edit_of
 from agentlab.views.debugger.printing import printing_to
-from agentlab.views.debugger.streaming import Tell, watching_model
+from agentlab.views.debugger.streaming import Tell, counting_down, watching_model
 from agentlab.views.debugger.tabs import Tabs
 from agentlab.views.debugger.version import Goal, Version, is_open
 from agentlab.views.quoting import quoted_call
@@ -161,6 +161,7 @@ class Session(Tabs):
             one_request(self.agent),
             printing_to(keep),
             relaying.carried_by(carrier),
+            counting_down(self.tell),
             watching if is_models else nullcontext(),
         ):
             return next(self.version.events, None)

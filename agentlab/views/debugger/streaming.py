@@ -8,11 +8,30 @@ from contextlib import contextmanager
 
 from agentlab.loop.turn import WATCH_MODEL
 from agentlab.models.live import LiveModel
+from agentlab.models.live.rate_limits import COUNTDOWN
 from agentlab.records import Context, Model, ModelError, Reply
 
 Tell = Callable[[dict[str, object]], object]  # sends one small message to web/working.js
 REFUSES_STREAMS = re.compile(r"said: (?=.*\bstream).*(support|verif|cannot|allow|permit)", re.I)
 GAP_SECONDS = 0.1  # Jupyter drops messages that come too fast
+
+
+@contextmanager
+def counting_down(tell: Tell) -> Iterator[None]:
+    """Show the wait that a server asks for, whichever part or child called the model."""
+    told = 0
+
+    def count(name: str, left: int) -> None:
+        nonlocal told
+        if left != told:
+            tell({"model": name, "left": left} if left else {"model": None})
+        told = left
+
+    token = COUNTDOWN.set(count)
+    try:
+        yield
+    finally:
+        COUNTDOWN.reset(token)
 
 
 @contextmanager
@@ -47,6 +66,8 @@ def _telling(model: LiveModel, tell: Tell) -> Model:
 
     def on_wait(seconds: float) -> None:
         nonlocal told_at
+        if seconds < told_at:  # the request was sent again
+            told_at = -GAP_SECONDS
         if seconds - told_at >= GAP_SECONDS and (unsent or told_at < int(seconds)):
             tell({"model": model.source.name, "seconds": int(seconds), "text": "".join(unsent)})
             told_at = seconds

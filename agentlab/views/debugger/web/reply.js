@@ -6,7 +6,7 @@ import { wireFolds } from "./wire.js";
 
 function rawReply({ reply }) {
   return el("div", { class: "al-box" },
-    reply.finish !== "end" && badge(reply.finish === "refused" ? "refused" : "cut off", "al-bad"),
+    reply.finish !== "end" && badge(reply.finish === "truncated" ? "cut off" : reply.finish, "al-bad"),
     reply.text && longText(reply.text, "al-code", 600),
     reply.calls.map((call) => el("div", { class: "al-item" }, badge("tool call"), callText(call, 40))),
     !reply.text && !reply.calls.length && el("i", {}, "(empty)"),

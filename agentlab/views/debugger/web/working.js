@@ -26,14 +26,15 @@ export function workingBar(interrupt) {
     holdBack(node);
   }
   // `news` is a message from streaming.py. It has no `model` while another part has its turn.
-  function hear({ model, seconds, text }) {
+  function hear({ model, seconds, text, left }) {
     timer ??= setTimeout(appear, SLOW_MILLISECONDS);
     const follows = words.scrollTop + words.clientHeight > words.scrollHeight - 8;
     if (!model) words.replaceChildren();
     else if (text) words.append(text);
     if (follows) words.scrollTop = words.scrollHeight;
     const doing = words.hasChildNodes() ? `${model} is writing` : `Waiting for ${model}`;
-    status.textContent = model ? `${doing}: ${seconds} s` : "The agent is working.";
+    if (left) status.textContent = `Rate limit: trying ${model} again in ${left} s`;
+    else status.textContent = model ? `${doing}: ${seconds} s` : "The agent is working.";
   }
   function end() {
     clearTimeout(timer);
