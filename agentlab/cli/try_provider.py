@@ -18,7 +18,7 @@ from agentlab.models.live import LiveModel
 from agentlab.models.live.connection import NO_KEY
 from agentlab.models.live.error_messages import SPENT
 from agentlab.models.providers import PROVIDERS
-from agentlab.models.settings import find_file, read_settings
+from agentlab.models.settings import read_settings
 from agentlab.records import ModelError
 from agentlab.run import Run
 from agentlab.transcript import printable
@@ -99,8 +99,8 @@ CHECKS: dict[str, Callable[[LiveModel], None]] = {
 
 def try_provider(spec: str | None, base_url: str | None, work_folder: Path) -> bool:
     """Print the report. True if the model can call a tool, and no request failed."""
-    if not find_file() and work_folder.is_dir():
-        os.chdir(work_folder)  # where the form saves a key
+    if work_folder.is_dir():
+        os.chdir(work_folder)  # .env is looked for from here upwards, as a lesson would
     try:
         model = _connect(spec, base_url)
     except ModelError as error:
@@ -150,7 +150,9 @@ def _connect(spec: str | None, base_url: str | None) -> LiveModel:
     if about := PROVIDERS.get(provider := provider.lower()):
         key, saved = settings.get(about.key_setting), in_use(settings)
         if saved.provider == provider and base_url in (None, saved.address):
-            base_url, key, name = saved.address, saved.key or NO_KEY, name or saved.name
+            name = name or saved.name
+            if saved.key or saved.address != home(provider, settings):
+                base_url, key = saved.address, saved.key or NO_KEY
         if about.key_setting and key in (None, NO_KEY) and sys.stdin.isatty():
             key = getpass(f"Paste your key for {provider}. It is not shown or saved: ").strip()
         if not name and about.has_free_tier and key:

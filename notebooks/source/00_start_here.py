@@ -352,8 +352,13 @@ debug(Agent(model=connect(), tools=[get_opening_hours, stock_tool, chosen_tool])
 # %% [markdown]
 # ## Give your tool to a capable model
 #
-# A real chatbot understands your question as you first wrote it, and you need not pay for it. With
-# the **relay**, you carry the messages between your agent and any free chatbot:
+# A real model understands your question as you first wrote it, and you need not pay for it. The
+# quickest way is a free account at a company that runs models.
+# [Connect a real model](connect_a_real_model.ipynb) takes you through that in a few minutes. Then
+# run the cell above again, and ask in your own words.
+#
+# With no account, use the **relay**. You carry the messages between your agent and any free
+# chatbot:
 #
 # 1. Type a request below, in any words that you like. Press **Send**, then **Run on**.
 # 2. Press **Copy**, and paste the text into a new chat with the chatbot, in another tab.
@@ -432,8 +437,8 @@ ask_about_a102(large_model("00-first-agent"))
 # | buttons in the debugger | the controls work | Reload the page, then run that cell again. |
 # | a message from `check` | exercises work | Choose *Run > Run All Cells*. |
 #
-# That is all that the course needs. To use a real model with no copying and pasting, see
-# [Connect a real model](connect_a_real_model.ipynb). You can do that at any time.
+# That is all that the course needs. You can
+# [connect a real model](connect_a_real_model.ipynb) for free at any time.
 
 # %% [markdown]
 # ## The fast path

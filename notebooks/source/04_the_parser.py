@@ -209,7 +209,7 @@ check("04-call", check_call)
 # ### Exercise 4: write the parser
 #
 # `reply.finish` says how the reply ended: `"end"`, `"truncated"` (it hit a length limit and was cut
-# off) or `"refused"`. We supply these:
+# off), `"refused"`, or `"unreadable"` (the server could not read its tool call). We supply these:
 #
 # | Name | What it is |
 # | :-- | :-- |

@@ -239,7 +239,7 @@ except APIStatusError as error:
 # | 401 | the key is missing or wrong | Copy it again. |
 # | 404 | there is no such model | Check its name. |
 # | 429 | too many requests | Wait. |
-# | 429, with the word "quota" | the account has no credit | Add some. |
+# | 429, with the word "quota" | no credit or allowance is left | Add credit, or try tomorrow. |
 # | 500 and up | the server is in trouble | Wait. |
 #
 # ### Exercise 4: try again, or give up?
@@ -267,18 +267,21 @@ check("10-retry", worth_retrying)
 # ## Use your own model
 #
 # `connect` returns an adapter like yours, for any of the three formats. It also turns errors into
-# advice.
+# advice, and waits when a server asks it to. It reads more of an error than your function does:
+# Gemini, for one, also says "quota" for a limit that passes in a minute.
 #
 # | You write | You get |
 # | :-- | :-- |
+# | `connect("openrouter:<<openrouter>>")` | a free model, with the key in `OPENROUTER_API_KEY` |
+# | `connect("groq:MODEL")`, `connect("gemini:MODEL")` | two more hosts with a free tier |
 # | `connect("ollama:<<ollama>>")` | a model on your computer, through Ollama |
 # | `connect("lmstudio:<<lmstudio>>")` | the same, through LM Studio |
 # | `connect("openai:<<openai>>")` | OpenAI, with the key in `OPENAI_API_KEY` |
 # | `connect("anthropic:<<anthropic>>")` | Anthropic, with the key in `ANTHROPIC_API_KEY` |
 #
 # A key is a password that spends your money. Never type one in a notebook, because notebooks get
-# shared. It goes in a file named `.env`: [Connect a real model](connect_a_real_model.ipynb) shows
-# how.
+# shared. It goes in a file named `.env`. The form in
+# [Connect a real model](connect_a_real_model.ipynb) puts it there, and links to free ones.
 #
 # ## What a real model did
 #

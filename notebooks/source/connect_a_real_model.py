@@ -1,42 +1,24 @@
 # %% [markdown]
 # # Connect a real model
 #
-# This is optional: every lesson works without it. There are three ways to get a real model.
+# This is optional: every lesson works without it. It takes a few minutes, and you need no payment
+# card and no download.
 #
-# | Way | It costs | You need |
-# | :-- | :-- | :-- |
-# | The relay | nothing | any free chatbot, in another tab |
-# | A model on your computer | nothing | a download of a few gigabytes |
-# | OpenAI or Anthropic | a little for each request | an account and a key |
+# A **host** is a company that runs models for you. OpenRouter, Groq and Google each give you some
+# requests for free every day. A host knows you by an **API key**: a password that you make on its
+# website. Type a key only into the form below. Never type one into a cell, or on Binder, which is a
+# public service.
 #
-# On the course's web site, and on Binder, use the relay. The other two need the course installed.
+# ## 1. Choose, test and save
 #
-# ## 1. Get a model
+# Run this cell. If you are not sure which host to choose, keep OpenRouter.
 #
-# **The relay** is the quickest, because it needs no key and no download. You carry the messages
-# yourself. The agent shows you a text, you copy it into any free chatbot, and you paste the
-# chatbot's reply back. What you paste goes to that chatbot, so keep private things out of it.
+# 1. Follow the form's link, make a key, and paste it into **Key**.
+# 2. If **Model** is empty, press **List models**.
+# 3. Press **Test**, then **Save**.
 #
-# To use the relay in one cell, write `connect("relay")` in place of `connect()`. That needs no
-# saving. If you save the relay below, *every* `connect()` in the lessons asks you to copy and
-# paste.
-#
-# **A model on your computer** replies with no copying. Install [Ollama](https://ollama.com), then
-# run this in a terminal to fetch a model that can call tools. [LM Studio](https://lmstudio.ai)
-# works too.
-#
-# ```text
-# ollama pull <<ollama>>
-# ```
-#
-# **OpenAI and Anthropic** need an **API key**: a password that you make on the company's website.
-# Whoever has your key can spend your money. Type it only into the form below, never into a cell,
-# and never on Binder, which is a public service.
-#
-# ## 2. Choose, test and save
-#
-# Run this cell, and choose in the form. For the relay, just press **Save**. For any but the relay,
-# press **List models**, then **Test**, then **Save**.
+# **The host gets all that your agent shows the model**, including your tools' results. The form
+# says what it may do with that. Keep private things out.
 
 # %%
 from agentlab.course.connecting import ConnectForm
@@ -44,34 +26,65 @@ from agentlab.course.connecting import ConnectForm
 ConnectForm()
 
 # %% [markdown]
-# **Save** writes your choice to a text file named `.env`, which JupyterLab hides. Your key goes
-# there, and not into this notebook. Leave that file out when you share your folder.
+# Your key is not kept in this notebook. On your computer, **Save** writes it to a text file named
+# `.env`, which JupyterLab hides. Leave that file out when you share your folder.
 #
-# ## 3. Try it
+# ## 2. Give it a tool of your own
 #
 # Each `connect()` with nothing in its brackets now gives the model that you saved. Run this cell
-# after you have pressed **Save**.
+# after you have pressed **Save**. Then change the tool and the request.
 
 # %%
 from agentlab import Agent, connect
-from agentlab.course.shop import get_order_status
 
-print(Agent(model=connect(), tools=[get_order_status]).run("Where is order A102?"))
+
+def get_weather(city: str) -> str:
+    """Get the weather in a city."""
+    return f"It is raining in {city}."
+
+
+print(Agent(model=connect(), tools=[get_weather]).run("What is the weather in Lima?"))
 
 # %% [markdown]
 # The first line names the model. If it still says "simulated", press **Save** again and read what
 # the form says. If something else is wrong, the last line says what to do.
 #
-# Once you have saved a model on a server, each `try_real_model(...)` in a lesson runs its
-# experiment twice. The recording shows first, and the lesson's text is about that. Then, under
-# "Your own model", yours does the same experiment. Those are real requests, so a paid model charges
-# for them. If your model fails, the cell says why, and you can go on with the lesson.
+# ## 3. Make the free requests last
 #
-# With the relay saved, you see only the recording. A cell with
-# `real_model(..., recorded_only=True)` or `large_model(...)` always shows only the recording.
+# Each step of a run is one request, so that cell used about two. If you reach a limit, you see:
 #
-# ## Going back
+# - **"Rate limit", and a countdown:** you sent too much in one minute. The run goes on by itself.
+# - **"allowance for today is used up":** choose another host in the form, or come back tomorrow.
+# - **"Show the model less":** one request is too large for a free account. Give your `Agent` the
+#   `context_limit` that the message suggests.
 #
-# Press **Use the simulated model** in the form. A key that you saved stays in `.env` for next time.
-# If a cell is still waiting for you to paste a reply, stop it first, with the square button in the
-# toolbar.
+# While a real model is saved, the lessons use it for every `connect()`, so their output can differ
+# from their text. Each `try_real_model(...)` also repeats its experiment on your model, after the
+# recording. That can use a whole day's requests, and a paid model charges for them.
+#
+# So **follow the lessons on the simulated model, and use the real one for your own ideas**. Press
+# **Use the simulated model** in the form. Your key stays saved. In any cell where you want the real
+# model, name it: `connect("openrouter:<<openrouter>>")`.
+#
+# ## Other ways
+#
+# | Way | It costs | You need |
+# | :-- | :-- | :-- |
+# | The relay | nothing | any free chatbot, in another tab |
+# | A model on your computer | nothing | a download of a few gigabytes |
+# | OpenAI or Anthropic | a little for each request | an account, a key and a payment card |
+#
+# **The relay** needs no key, so use it on Binder. The agent shows you a text, you copy
+# it into any free chatbot, and you paste the chatbot's reply back. Write `connect("relay")` in one
+# cell. If you save the relay in the form, *every* `connect()` asks you to copy and paste. To leave
+# a cell that is waiting for a reply, press the square button in the toolbar.
+#
+# **A model on your computer** has no daily limit, and your text stays with you. Install
+# [Ollama](https://ollama.com), run this in a terminal, and choose Ollama in the form.
+# [LM Studio](https://lmstudio.ai) works too. On a slow computer, raise **Timeout**.
+#
+# ```text
+# ollama pull <<ollama>>
+# ```
+#
+# **OpenAI and Anthropic** work like the free hosts, but whoever has your key can spend your money.

@@ -12,7 +12,7 @@ PART = re.compile(r"^### (Part \w+): (.+)\n+([^|#]*)((?:\|.*\n)+)", re.MULTILINE
 ROW = re.compile(r"^\| \[[^]]*\]\(notebooks/(\w+)\.ipynb\) \| (.+?) \|", re.MULTILINE)
 EXTRAS = {
     "python_primer": "the Python that the course uses, beyond functions, lists and dicts",
-    "connect_a_real_model": "use a free chatbot, a model on your own computer, or a hosted one",
+    "connect_a_real_model": "use a free host, a free chatbot, or a model on your own computer",
     "glossary": "the course's words, and what other people call the same things",
 }
 

@@ -101,3 +101,13 @@ def test_a_cut_prompt_is_reported_for_each_request_that_has_one(notebook, server
         ask(debugger, "word " * 1100)
         expect(debugger.locator(".al-session")).to_contain_text("seems to have cut the context")
         assert len(server.requests) == number
+
+
+def test_a_rate_limit_is_counted_down_and_can_be_stopped(notebook, server):
+    server.serve({"error": {"message": "Please try again in 3000s"}}, status=429)
+    debugger = live(notebook, server)
+    ask(debugger)
+    expect(debugger).to_contain_text("Rate limit: trying tiny again in 29")
+    button(debugger, "Stop").click()
+    expect(button(debugger, "Stop")).to_be_hidden()
+    assert len(server.requests) == 1

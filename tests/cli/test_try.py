@@ -11,9 +11,8 @@ NORTH, SOUTH = (("c" + door, "door_code", {"door": door}) for door in ("north", 
 
 
 @pytest.fixture
-def report(server, capsys, monkeypatch, tmp_path):
+def report(server, capsys, monkeypatch):
     monkeypatch.setenv("GROQ_API_KEY", KEY)
-    (tmp_path / ".env").touch()  # so that no real work folder is looked at
 
     def run(spec="groq:tiny"):
         with pytest.raises(SystemExit) as ended:

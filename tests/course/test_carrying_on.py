@@ -4,9 +4,11 @@ from pathlib import Path
 
 import pytest
 
-from agentlab import Agent, ModelError
+from agentlab import Agent, Context, ModelError
 from agentlab.course.evaluation import Task, evaluate, saved_replies
 from agentlab.models import record
+from agentlab.records import Source
+from helpers import FIXTURES
 from models.bodies import body, model_for
 
 SPENT = {"error": {"message": "Rate limit exceeded: free-models-per-day"}}
@@ -71,6 +73,12 @@ def test_what_a_recording_keeps_is_not_saved_twice(server):
     with pytest.raises(ModelError):
         answers(record(model_for("chat", server), "mine.json"))
     assert not FILE.exists()
+
+
+def test_a_file_of_version_1_is_read():
+    FILE.write_bytes((FIXTURES / "evaluation-v1.json").read_bytes())
+    source, context = Source("live", "tiny", "groq", "api.groq.com"), Context("Be brief.")
+    assert saved_replies.SavedReplies().reply(source, context, ask=None).text == "Saved."
 
 
 def test_a_damaged_file_is_reported_and_kept(server):
