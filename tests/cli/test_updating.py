@@ -245,6 +245,7 @@ def test_an_old_notebook_that_is_run_says_how_to_update():
 
 
 @pytest.mark.slow
+@pytest.mark.sample("d8e9c8f")
 @each_edition
 def test_a_whole_worked_folder_is_still_right(edition):
     assert json.loads(UNMARKED.read_bytes())[edition] == unmarked_editions.fingerprints(edition)
