@@ -4,9 +4,9 @@ from pathlib import Path
 
 import pytest
 
-from agentlab import Agent, Context, ModelError
+from agentlab import Agent, Context, ModelError, Reply, ToolCall
 from agentlab.course.evaluation import Task, evaluate, saved_replies
-from agentlab.models import record
+from agentlab.models import ScriptedModel, record
 from agentlab.records import Source
 from helpers import FIXTURES
 from models.bodies import body, model_for
@@ -66,6 +66,17 @@ def test_one_that_finishes_saves_nothing_and_is_asked_afresh(server):
     new_day(server, *"abcdef")
     assert [answers(model_for("chat", server)) for _ in range(2)] == [list("abc"), list("def")]
     assert not FILE.exists()
+
+
+def test_a_sub_agents_spent_allowance_stops_it_too(server):
+    def make_agent(shop):
+        worker = Agent(model=model_for("chat", server)).as_tool("ask", "Ask a worker.")
+        script = Reply(calls=[ToolCall("ask", {"request": "Help"})]), "Done."
+        return Agent(model=ScriptedModel(*script), tools=[worker])
+
+    new_day(server)
+    with pytest.raises(ModelError, match="after 0 of 3 tasks"):
+        evaluate(make_agent, TASKS)
 
 
 def test_what_a_recording_keeps_is_not_saved_twice(server):
