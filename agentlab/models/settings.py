@@ -22,6 +22,7 @@ MAIN = ("AGENTLAB_MODEL", "AGENTLAB_BASE_URL", "AGENTLAB_API_KEY", "AGENTLAB_TIM
 NAMES = (".env", ".env.txt", ".env.rtf")  # Notepad and TextEdit add an ending unasked
 MAX_BYTES = 1_000_000
 THE_FORM = "the form in the notebook connect_a_real_model"
+ON_THE_SITE = sys.platform == "emscripten"  # there the form keeps a key in the tab, not in .env
 
 
 def read_settings() -> dict[str, str]:
@@ -34,6 +35,8 @@ def where_set(name: str) -> str:
     """Where to change a setting, in words for an error message."""
     if name in read_environment():
         return f"{name} in the environment (which wins over .env)"
+    if ON_THE_SITE:
+        return THE_FORM
     path = find_file()
     place = f"{name} in {os.path.relpath(path) if path else '.env'}"
     return f"{THE_FORM} ({place})" if in_notebook() else place  # JupyterLab cannot open .env

@@ -11,7 +11,8 @@
 #
 # ## 1. Choose, test and save
 #
-# Run this cell. If you are not sure which host to choose, keep OpenRouter.
+# Run this cell. If you are not sure which host to choose, keep OpenRouter. On the course's web
+# site, press **Sign in with OpenRouter**, and you are done. Anywhere else, or for another host:
 #
 # 1. Follow the form's link, make a key, and paste it into **Key**.
 # 2. If **Model** is empty, press **List models**.
@@ -27,7 +28,8 @@ ConnectForm()
 
 # %% [markdown]
 # Your key is not kept in this notebook. On your computer, **Save** writes it to a text file named
-# `.env`, which JupyterLab hides. Leave that file out when you share your folder.
+# `.env`, which JupyterLab hides. Leave that file out when you share your folder. On the web site, a
+# key lasts only for this browser tab. On a shared computer, press **Forget my keys** before you go.
 #
 # ## 2. Give it a tool of your own
 #

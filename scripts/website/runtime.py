@@ -17,7 +17,7 @@ DISTRIBUTION = f"https://cdn.jsdelivr.net/pyodide/v{NPM_VERSIONS['pyodide']}/ful
 PYODIDE_FILES = ("pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "python_stdlib.zip")
 BROWSER = {"sys_platform": "emscripten", "python_version": "3.14", "python_full_version": "3.14.0"}
 AT_START = ["anywidget", "docstring-parser", "jinja2", "micropip", "pydantic", "python-dotenv"]
-ON_DEMAND = ["jsonschema", "openai", "tqdm"]
+ON_DEMAND = ["anthropic", "jsonschema", "openai", "tqdm"]
 COMPILED_ONLY_FOR_SPEED = {"markupsafe"}  # so any of its wheels will do, without that part
 # Megabytes that a kernel does without. The page has its own copy of the widgets' JavaScript.
 LEFT_OUT = {"jedi", "jupyterlab-widgets", "widgetsnbextension"}
@@ -25,7 +25,18 @@ LEFT_OUT = {"jedi", "jupyterlab-widgets", "widgetsnbextension"}
 STAND_INS = {
     "tools/calling.py": "from agentlab_browser.deadline import call_apart",
     "files/disk.py": "from contextlib import nullcontext as locked",
-    "models/live/connection.py": "from agentlab_browser.limits import no_api as load_sdk",
+    "models/live/connection.py": (
+        "from agentlab_browser.transport import choose_transport; "
+        "from agentlab_browser.waiting import saying_so; load_sdk = saying_so(load_sdk)"
+    ),
+    "models/live/waiting.py": "from agentlab_browser.waiting import wait_for",
+    "models/settings.py": (
+        "from agentlab_browser import tab; read_settings = tab.reading_the_tab(read_settings)"
+    ),
+    "course/connecting/envfile.py": (
+        "from agentlab_browser import tab; "
+        "change_settings = tab.writing_to_the_tab(change_settings)"
+    ),
     "course/lessons/l22_coding_agent/script_runner.py": (
         "from agentlab_browser.scripts import run_python"
     ),
@@ -76,7 +87,8 @@ def write_runtime(folder: Path, kernel_wheels: Path) -> list[str]:
     course = zipped(course_files())
     # Named by its contents, so that no browser keeps an older one.
     add("agentlab", "0", f"agentlab-{hashlib.sha256(course).hexdigest()[:12]}.zip", course, [])
-    for name, data in (files | {"pyodide-lock.json": json.dumps(lock).encode()}).items():
+    files["pyodide-lock.json"] = json.dumps(lock, separators=(",", ":")).encode()
+    for name, data in files.items():
         (folder / name).write_bytes(data)
     return [*AT_START, *kernel, "comm", "ipython", "jedi", "agentlab"]
 
@@ -141,5 +153,5 @@ def zipped(files: dict[str, bytes]) -> bytes:
     with zipfile.ZipFile(buffer, "w") as archive:
         for name, data in files.items():
             # A ZipInfo has a fixed date, so the same files give the same bytes.
-            archive.writestr(zipfile.ZipInfo(name), data, zipfile.ZIP_DEFLATED)
+            archive.writestr(zipfile.ZipInfo(name), data, zipfile.ZIP_DEFLATED, 9)
     return buffer.getvalue()

@@ -20,6 +20,8 @@ def visitor(browser: Browser) -> Iterator[BrowserContext]:
 
 
 class Lesson(Notebook):
+    cell_seconds = 60
+
     def __init__(self, context: BrowserContext, site: str, path: str) -> None:
         super().__init__(context.new_page())
         self.page.goto(f"{site}run/lab/index.html?path={path}")
@@ -41,7 +43,8 @@ class Lesson(Notebook):
     def finish(self) -> list[dict]:
         """The outputs of the cell that was started last, once it has ended."""
         finish = f"""async () => {{
-            const late = new Promise((_, fail) => setTimeout(fail, 60000, "The cell hangs."));
+            const limit = {self.cell_seconds * 1000};
+            const late = new Promise((_, fail) => setTimeout(fail, limit, "The cell hangs."));
             await Promise.race([running, late]);
             return {PANEL}.content.activeCell.model.toJSON().outputs;
         }}"""

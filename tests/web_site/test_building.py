@@ -67,7 +67,12 @@ def test_a_damaged_download_is_refused_and_not_kept(tmp_path, monkeypatch):
 @pytest.mark.parametrize(("module", "line"), runtime.STAND_INS.items())
 def test_a_stand_in_replaces_a_function_that_its_module_has(module, line):
     body = ast.parse((ROOT / "agentlab" / module).read_text("utf-8")).body
-    assert line.split()[-1] in [node.name for node in body if isinstance(node, ast.FunctionDef)]
+    nodes = list(ast.walk(ast.parse(line)))
+    names = [node for node in nodes if isinstance(node, ast.Name)]
+    imported = {node.asname or node.name for node in nodes if isinstance(node, ast.alias)}
+    wrapped = {name.id for name in names if isinstance(name.ctx, ast.Store)}
+    replaced = wrapped | (imported - {name.id for name in names})
+    assert replaced and replaced <= {node.name for node in body if type(node) is ast.FunctionDef}
 
 
 def test_the_lock_has_a_browsers_wheel_for_each_library():

@@ -177,13 +177,6 @@ def test_what_a_browser_cannot_do_gets_a_sentence_and_a_link(lesson, code, need)
     expect(link).to_have_attribute("href", binder)
 
 
-def test_a_models_api_is_refused_in_a_run_and_in_the_form(lesson):
-    printed = lesson.run_code("print(Agent(model=connect('ollama:tiny')).run('Hello'))")
-    assert "Use the relay" in printed and "Traceback" not in printed
-    lesson.run_code("from agentlab.course.connecting import ConnectForm\nConnectForm()")
-    expect(lesson.page.locator(".jp-Cell.jp-mod-active")).to_contain_text("Do not type a key")
-
-
 def test_a_learners_own_mistake_still_gets_its_traceback(lesson):
     assert "NameError: name 'mistyped'" in lesson.run_code("mistyped")
     assert "ModuleNotFoundError" in lesson.run_code("import no_such_library")

@@ -1,4 +1,4 @@
-// The form's page. form.py puts dom.js and late.js, from views/web, before it.
+// The form's page. form.py puts dom.js and late.js, from views/web, and site.js before it.
 
 const WAYS = {
   openrouter: {
@@ -47,7 +47,6 @@ const WAYS = {
 };
 const BINDER = "You are on Binder, a public service. Do not type a key here. " +
   "Binder cannot reach a model on your computer either. The relay works.";
-const SITE = "You are on the course's web site, where only the relay works. Do not type a key here.";
 const DOING = { list: "Asking the server", test: "Waiting for the model", save: "Saving" };
 const SLOW = "A model can take a minute to load. The form also waits for any cell that is running. " +
   "If you restarted the kernel, run this cell again.";
@@ -65,10 +64,10 @@ const notice = ({ kind, text, details = [] }) => el("div", { class: `al-notice a
   el("div", {}, text, details.length > 0 &&
     el("div", { class: "al-facts" }, details.map(([title, value]) => [el("b", {}, title), el("span", {}, value)]))));
 
-function describe({ about, keyAt, free, text }) {
+function describe({ about, keyAt, free, text }, canSignIn) {
   const link = el("a", { href: `https://${keyAt}`, target: "_blank", rel: "noopener noreferrer" }, keyAt);
   const facts = [
-    ["Get a key", keyAt && ["Sign in at ", link, ", make a key, and paste it below."]],
+    ["Get a key", keyAt && [canSignIn ? "Press the button below. Or sign in at " : "Sign in at ", link, ", make a key, and paste it below."]],
     ["What is free", free && `${free} Hosts change these limits often.`],
     ["Your text", text && `${text} Keep private things out.`],
   ].filter(([, value]) => value);
@@ -100,7 +99,8 @@ function render({ model, el: output }) {
     "aria-label": "The server's models",
     onchange: () => { name.value = names.value; say(); },
   });
-  const keyHint = el("small", {}, "A key is saved only in the file .env, never in this notebook. Never type one on Binder.");
+  const keyHint = el("small", {}, saved().site ? SITE_KEY_HINT
+    : "A key is saved only in the file .env, never in this notebook. Never type one on Binder.");
   const timeout = field("test", { class: "al-short", inputmode: "decimal", placeholder: saved().usual_timeout, oninput: () => say() });
   timeout.value = saved().timeout;
   const about = el("div", { class: "al-about" });
@@ -108,6 +108,7 @@ function render({ model, el: output }) {
   const warnings = el("div");
   const result = el("div", { role: "status" });
   const test = button("Test", () => act("test"));
+  const signIn = signInOffer((outcome) => say(notice(outcome)), saveSignIn);
   const server = el("div", {},
     row("Address", address),
     row("Key", key, keyHint),
@@ -116,7 +117,7 @@ function render({ model, el: output }) {
   const group = unique();
   const ways = el("div", { class: "al-ways", role: "radiogroup", "aria-label": "Where the model is" },
     Object.entries(WAYS).map(([way, { title, cost }]) => el("label", {},
-      el("input", { type: "radio", name: group, checked: way === provider, onchange: () => choose(way) }),
+      el("input", { type: "radio", name: group, value: way, checked: way === provider, onchange: () => choose(way) }),
       el("span", {}, el("b", {}, title), el("small", {}, cost)))));
   const node = el("div", {
     class: "al-root al-connect", role: "group", "aria-label": "Connect a model",
@@ -124,8 +125,9 @@ function render({ model, el: output }) {
     onkeydown: (event) => event.stopPropagation(), // so that Enter presses a button too
   },
     el("div", { class: "al-now" }, el("span", {}, "connect() now gives: ", now),
-      button("Use the simulated model", () => act("save", { provider: "simulated" }))),
-    warnings, ways, about, server,
+      button("Use the simulated model", () => act("save", { provider: "simulated" })),
+      saved().site && button("Forget my keys", forgetKeys)),
+    warnings, ways, about, saved().site && signIn, server,
     el("div", { class: "al-actions" }, test, button("Save", () => act("save"), { class: "al-main" })),
     result);
 
@@ -147,7 +149,8 @@ function render({ model, el: output }) {
   function choose(way) {
     provider = way;
     const start = saved().servers[way];
-    about.replaceChildren(...describe(WAYS[way]));
+    about.replaceChildren(...describe(WAYS[way], saved().site && way === "openrouter"));
+    signIn.hidden = way !== "openrouter";
     server.hidden = test.hidden = !start;
     key.value = ""; // it was typed for another provider
     [address.value, address.placeholder] = [start?.address ?? "", `such as ${start?.usual}`];
@@ -157,11 +160,10 @@ function render({ model, el: output }) {
   }
 
   function showSaved() {
-    const { problem, binder, site } = saved();
+    const { problem, binder } = saved();
     now.textContent = saved().now;
     warnings.replaceChildren(...present([
       binder && notice({ kind: "warn", text: BINDER }),
-      site && notice({ kind: "warn", text: SITE }),
       problem && notice({ kind: "bad", text: problem }),
     ]));
     describeKey();
@@ -188,9 +190,29 @@ function render({ model, el: output }) {
     model.send({ ticket: waiting.ticket, action, fields });
   }
 
+  async function saveSignIn(newKey) {
+    while (waiting) await new Promise((resolve) => setTimeout(resolve, 200));
+    if (provider !== "openrouter") ways.querySelector("input[value=openrouter]").click();
+    const { usual, name: usualName } = saved().servers.openrouter;
+    // Whatever address was typed, this key is for OpenRouter alone.
+    [address.value, key.value, name.value] = [usual, newKey, name.value.trim() || usualName];
+    act("save");
+    waiting.news = "You are signed in. ";
+  }
+
+  function forgetKeys() {
+    if (waiting) return;
+    window.agentlabSite.forgetKeys();
+    key.value = "";
+    act("save", { provider: "simulated" });
+    waiting.news = "This browser tab's keys are forgotten. A model that a cell has already made keeps its key " +
+      "until you close that lesson. ";
+  }
+
   function receive(outcome) {
     if (outcome.ticket !== waiting?.ticket) return; // another view of this form asked
     if (waiting.savesKey && outcome.kind !== "bad") key.value = "";
+    outcome.text = (waiting.news ?? "") + outcome.text;
     setWaiting(null);
     if (outcome.models.length > 0) {
       names.replaceChildren(...outcome.models.map((each) => el("option", { value: each }, each)));

@@ -3,7 +3,6 @@
 import io
 import json
 import os
-import sys
 from contextlib import redirect_stdout
 from pathlib import Path
 from typing import Any
@@ -30,7 +29,7 @@ from agentlab.models import connect
 from agentlab.models.live import setup
 from agentlab.models.live.connection import NO_KEY
 from agentlab.models.providers import PROVIDERS
-from agentlab.models.settings import THE_FORM, read_settings
+from agentlab.models.settings import ON_THE_SITE, THE_FORM, read_settings
 from agentlab.records import ModelError, source_of
 from agentlab.views.debugger import assets
 from agentlab.views.output import Bundle, widget_bundle
@@ -53,9 +52,8 @@ IN_THE_FORM = {
 class ConnectForm(anywidget.AnyWidget):
     """Choose a model, test it, and save it for every `connect()`. End a cell with this."""
 
-    _esm = (
-        assets.script("dom.js") + assets.script("late.js") + (HERE / "form.js").read_text("utf-8")
-    )
+    _esm = assets.script("dom.js") + assets.script("late.js")
+    _esm += "".join((HERE / name).read_text("utf-8") for name in ("site.js", "form.js"))
     _css = assets.stylesheet() + (HERE / "form.css").read_text(encoding="utf-8")
     # A notebook can be saved with its widgets' state. So what is typed, and what a server says,
     # travel in messages, which nothing keeps.
@@ -101,6 +99,8 @@ def _save(choice: Choice) -> Outcome:
     old_file, before = settings_file(), read_settings()
     winners = save(choice)
     details = [("File", str(settings_file()))]
+    if ON_THE_SITE:
+        details = [("Your key", "Kept until you close this browser tab.")] if choice.key else []
     old_keys = {value for name, value in before.items() if name.endswith("_KEY")} - {NO_KEY}
     if old_file != settings_file():
         details.append(("Not changed", f"{old_file}. The lessons no longer read it."))
@@ -123,8 +123,8 @@ def _what_is_saved() -> str:
     servers = {provider: _fields(provider, choice, settings) for provider in PROVIDERS}
     state = {"now": now, "problem": problem, "servers": servers}
     state |= {"timeout": settings.get(TIMEOUT, ""), "usual_timeout": str(setup.TIMEOUT)}
-    place = {"binder": "BINDER_REPO_URL" in os.environ, "site": sys.platform == "emscripten"}
-    first = "relay" if any(place.values()) or choice.provider == "relay" else "openrouter"
+    place = {"binder": "BINDER_REPO_URL" in os.environ, "site": ON_THE_SITE}
+    first = "relay" if place["binder"] or choice.provider == "relay" else "openrouter"
     state["provider"] = choice.provider if choice.address else first
     return without_keys(json.dumps(state | place))
 

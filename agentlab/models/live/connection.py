@@ -24,14 +24,19 @@ def load_sdk(provider: str) -> Any:
         ) from None
 
 
+def choose_transport(http: Any, setup: Setup) -> Any:
+    """None leaves it to the client. One that is given takes no proxy from the environment."""
+    return http.HTTPTransport() if setup.address.is_this_computer else None
+
+
 class Connection:
     def __init__(self, setup: Setup) -> None:
         self.sockets: list[socket.socket] = []  # empty until the server, or a proxy, picks up
         self.refusal: Any = None  # the latest response, if it was an error
         sdk, address = load_sdk(setup.provider), setup.address
         http = import_module(sdk.DefaultHttpxClient.__base__.__module__)  # httpx, or httpx2
-        # A client that is given its transport takes no proxy from the environment.
-        direct = {"transport": http.HTTPTransport()} if address.is_this_computer else {}
+        transport = choose_transport(http, setup)
+        direct = {"transport": transport} if transport else {}
         hooks = {"request": [self._before], "response": [self._after]}
         try:
             http_client = sdk.DefaultHttpxClient(event_hooks=hooks, **direct)

@@ -6,7 +6,6 @@ from dataclasses import replace
 from typing import Any
 from urllib.parse import quote
 
-from agentlab import threads
 from agentlab.models.live.connection import Connection
 from agentlab.models.live.setup import Setup
 from agentlab.models.live.waiting import wait_for
@@ -82,8 +81,10 @@ class ContextLength:
         said = None
         if ways := self._provider.tells_length:
             with suppress(ModelError), closing(Connection(self._setup)) as connection:
-                asking = threads.start(lambda: self._first_answer(connection.client, ways))
-                said = asking.result() if threads.finishes_in(asking, ASK_SECONDS) else None
+                answer = wait_for(
+                    lambda show: self._first_answer(connection.client, ways), "", ASK_SECONDS
+                )
+                said = answer if isinstance(answer, int) else None
         self._is_asked, self._is_unloaded = True, said == 0
         self._length = said or None
 

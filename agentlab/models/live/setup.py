@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from agentlab.models.find_keys import holds_a_key
 from agentlab.models.live.address import Address
 from agentlab.models.providers import PROVIDERS
-from agentlab.models.settings import THE_FORM, in_notebook, read_settings, where_set
+from agentlab.models.settings import ON_THE_SITE, THE_FORM, in_notebook, read_settings, where_set
 from agentlab.records import ModelError
 
 TIMEOUT = 90  # seconds: enough for a laptop to load a small model, short enough for a class
@@ -56,6 +56,8 @@ def read_setup(
     seconds, timeout_from = choose("timeout", timeout, ["AGENTLAB"])
     _check_name(name, provider)
     if about.key_setting and not key and not url:
+        if ON_THE_SITE:
+            raise ModelError(f"This browser tab has no key for {provider}. Use {THE_FORM}.")
         put = f"Save one with {THE_FORM}, or put" if in_notebook() else "Put"
         raise ModelError(
             f"There is no key for {provider}. {put} the line {about.key_setting}=your-key in a "

@@ -8,6 +8,7 @@ from queue import Empty, SimpleQueue
 from typing import Any
 
 from agentlab import threads
+from agentlab.models.settings import ON_THE_SITE
 
 QUIET_SECONDS = 3  # after this long, say that we are still waiting
 
@@ -55,7 +56,7 @@ def wait_for(
 class StatusLine:
     def __init__(self) -> None:
         self.text = ""
-        self.in_notebook = "ipykernel" in sys.modules
+        self.in_notebook = "ipykernel" in sys.modules or ON_THE_SITE
         self.screen = sys.stdout if self.in_notebook else sys.stderr  # a notebook's stderr is red
 
     def show(self, text: str) -> None:

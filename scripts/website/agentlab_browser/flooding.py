@@ -1,5 +1,6 @@
 """Each `print` is a message to the page. A page with thousands to draw ignores its stop button."""
 
+import time
 from contextlib import nullcontext
 from math import inf
 from typing import Any
@@ -14,7 +15,7 @@ HIDDEN = "\nThe rest is not shown. If this is an endless loop, press the stop bu
 
 def prevent(shell: Any) -> None:
     send, show = LiteStream.write, shell.display_pub.publish
-    request, writes, letters = None, 0, 0
+    request, writes, letters, redrawn = None, 0, 0, 0.0
 
     def has_room(stream: LiteStream, more_writes: int, more_letters: int) -> bool:
         nonlocal request, writes, letters
@@ -29,7 +30,12 @@ def prevent(shell: Any) -> None:
         return True
 
     def write(stream: LiteStream, text: str) -> int:
-        if has_room(stream, 1, len(text)):
+        nonlocal redrawn
+        # A line that counts the seconds of a long wait must not use up the room for the result.
+        is_clock = text.startswith("\r") and "\n" not in text and time.monotonic() - redrawn > 0.5
+        if is_clock:
+            redrawn = time.monotonic()
+        if text and has_room(stream, *((0, 0) if is_clock else (1, len(text)))):
             send(stream, text[:MOST_LETTERS])
         return len(text)
 

@@ -33,15 +33,6 @@ def is_course_code(depth: int) -> bool:
     return False
 
 
-def no_api(provider: str) -> NoReturn:
-    """Binder is no help here: it is no place for a key, and cannot reach the learner's computer."""
-    from agentlab import ModelError
-
-    raise ModelError(
-        "This page cannot call a model's API. Use the relay, or install the course on a computer."
-    )
-
-
 def refuse_threads_and_programs(shell: Any) -> None:
     def refusing(original: Callable[..., Any], what: str) -> Callable[..., Any]:
         def attempt(*arguments: Any, **options: Any) -> Any:

@@ -10,7 +10,7 @@ from typing import Any
 import pyodide_js
 from pyodide.code import run_js
 
-SIGNAL = """new (class {
+SIGNAL = run_js("""new (class {
   channel = new BroadcastChannel("agentlab-stop");
   arm(session = this.session) {
     URL.revokeObjectURL(this.address);
@@ -34,7 +34,13 @@ SIGNAL = """new (class {
   // Python reads this now and then. 2 is SIGINT.
   get 0() { return Date.now() - this.tested > 250 && this.asked() ? 2 : 0; }
   set 0(cleared) {}
-})()"""
+})()""")
+
+
+def stop_if_asked() -> None:
+    """For a wait that runs too little Python to be noticed by itself."""
+    if SIGNAL.asked():
+        raise KeyboardInterrupt
 
 
 def sleep(seconds: float) -> None:
@@ -46,19 +52,17 @@ def sleep(seconds: float) -> None:
 
 def listen(shell: Any) -> None:
     time.sleep = sleep
-    signal = run_js(SIGNAL)
-    pyodide_js.setInterruptBuffer(signal)
+    pyodide_js.setInterruptBuffer(SIGNAL)
 
     def before_cell(info: Any) -> None:
-        signal.arm(shell.kernel.get_parent()["header"]["session"])
+        SIGNAL.arm(shell.kernel.get_parent()["header"]["session"])
         ask = shell.input  # JupyterLite sets it anew for each cell
 
         def input(prompt: object = "") -> str:
             while True:
                 started = time.monotonic()
                 answer = ask(str(prompt))
-                if signal.asked():
-                    raise KeyboardInterrupt
+                stop_if_asked()
                 if isinstance(answer, str):
                     return answer
                 # A browser gives up on a question after five minutes. A chatbot can take longer.

@@ -1,4 +1,5 @@
 // What the course adds to JupyterLite's page.
+import "./answering.js";
 import { addDownload } from "./download.js";
 import { keepSaving } from "./saving.js";
 import { makeStopWork } from "./stopping.js";
