@@ -12,7 +12,8 @@ from pathlib import Path
 from typing import Any
 
 from agentlab.cli.folder import course_folder
-from agentlab.cli.updating.editions import Notebook, lessons_beside, mark_of
+from agentlab.cli.updating.editions import Notebook, lessons_beside, mark_of, source_of
+from agentlab.cli.updating.names import definitions
 from agentlab.cli.updating.update import OLD_LESSONS
 from agentlab.cli.zipped import Zipped, top_of
 from agentlab.course.lessons import all_exercises
@@ -28,6 +29,7 @@ CANNOT_READ = {
     r"\.(rar|7z|tar|tgz|tar\.gz)$": "unpack it first",
     rf"({LESSONS.pattern}).*\.(html|pdf)$": "it is an export, so ask for the .ipynb file",
 }
+NOT_DEFINED = re.compile(r"name '(\w+)' is not defined")
 LEFT_OUT = "was left out, as a copy of the course's solutions."
 MOST_ZIPS = 2  # one inside another: a class's, which holds each learner's
 
@@ -114,12 +116,13 @@ def _read(place: Path | Zipped) -> bytes:
 
 def _results(cells: list[dict[str, Any]]) -> dict[str, str]:
     results: dict[str, str] = {}
-    for cell in cells:
+    for number, cell in enumerate(cells):
         outputs = cell.get("outputs", [])
         graded = cell.get("metadata", {}).get("nbgrader", {})
         if graded.get("grade") or graded.get("solution"):
             # After a syntax error in an answer, `check` is never reached, so it leaves no result.
-            raised = any(output.get("output_type") == "error" for output in outputs)
+            errors = [output for output in outputs if output.get("output_type") == "error"]
+            raised = any(not _is_from_a_restart(error, cells[:number]) for error in errors)
             exercise = graded["grade_id"].removesuffix("-answer")
             keep_furthest(results, tidy(exercise), "error" if raised else "not run")
         for output in outputs:
@@ -127,6 +130,13 @@ def _results(cells: list[dict[str, Any]]) -> dict[str, str]:
             if mark.get("result") in RESULTS:
                 keep_furthest(results, tidy(mark["exercise"]), mark["result"])
     return results
+
+
+def _is_from_a_restart(error: dict[str, Any], above: list[dict[str, Any]]) -> bool:
+    """Whether it only lacks a name that a cell above defines. That says nothing of the answer."""
+    lacking = NOT_DEFINED.match(str(error.get("evalue")))
+    code = (source_of(cell) for cell in above if cell.get("cell_type") == "code")
+    return bool(lacking and any(lacking[1] in definitions(each) for each in code))
 
 
 def _not_in_edition(notebook: Notebook, results: dict[str, str]) -> set[str]:

@@ -255,6 +255,18 @@ def test_a_learner_is_stuck_on_an_answer_that_raises(cell_id, capsys):
     assert "-!-  Asha (stuck at 00-stock)" in capsys.readouterr().out
 
 
+@pytest.mark.parametrize(
+    ("name", "result"), [("check", "not run"), ("check_stock", "not run"), ("chek", "error")]
+)
+def test_a_name_that_a_restart_wiped_does_not_make_a_learner_stuck(name, result):
+    notebook = json.loads((ROOT / "notebooks" / LESSON).read_bytes())
+    for cell in notebook["cells"]:
+        if cell["metadata"].get("nbgrader", {}).get("grade_id") == "00-stock":
+            cell["outputs"] = [{"output_type": "error", "evalue": f"name '{name}' is not defined"}]
+    Path("Asha.ipynb").write_text(json.dumps(notebook))
+    assert read_folder(Path()).results["Asha"]["00-stock"] == result
+
+
 @pytest.mark.parametrize("option", ["--csv", "--heatmap"])
 def test_a_full_disk_leaves_the_last_report_whole(option, a_class, monkeypatch):
     Path("out.html").write_text("the last report")
