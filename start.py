@@ -1,6 +1,6 @@
 """Install the course into .venv and open it. Needs only Python 3.11 or newer.
 
-python start.py [DIR] [JupyterLab options]    open lesson 00
+python start.py [DIR] [JupyterLab options]    open the course where you were
 python start.py doctor | report | init ...    the other agentlab commands
 python start.py view FILE [-o PAGE]           open any agent's trace in the debugger
 python start.py try PROVIDER[:MODEL]          try a real model, with your key

@@ -29,7 +29,7 @@ export JUPYTER_RUNTIME_DIR
 exec "$0/jupyterhub-singleuser" "$@"
 """
 c.Spawner.cmd = ["/bin/sh", "-ec", start, str(PROGRAMS)]
-c.Spawner.default_url = "/lab/tree/my-agentlab/00_start_here.ipynb"
+c.Spawner.default_url = "/lab/tree/my-agentlab"  # which opens the lesson where the learner was
 # A whole class logs in at once, which can take longer than the default of 30 seconds.
 c.Spawner.http_timeout = 300
 c.JupyterHub.concurrent_spawn_limit = 300  # the default turns away all but 100

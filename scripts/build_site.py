@@ -17,9 +17,8 @@ MARK = ".agentlab-site"  # says that a later build may replace the parts
 
 
 def binder_address(repository: str | None) -> str:
-    """With no repository to name, Binder's own page asks for one."""
-    launch = f"v2/git/{quote(repository, safe='')}/HEAD" if repository else ""
-    return f"https://mybinder.org/{launch}"
+    """With no repository to name there is no link, since Binder would only ask for one."""
+    return f"https://mybinder.org/v2/git/{quote(repository, safe='')}/HEAD" if repository else ""
 
 
 def refusal(folder: Path) -> str | None:
@@ -67,7 +66,7 @@ def main(arguments: list[str]) -> None:
         sys.exit(f"The site was not built: {error}")
     print(f'Built. To see it, run: python3 -m http.server -b 127.0.0.1 -d "{folder}"')
     if not options.repository:
-        print("Its Binder links do not name your course. To mend that, add --repository URL.")
+        print("It has no links to Binder. To get them, add --repository URL.")
 
 
 if __name__ == "__main__":

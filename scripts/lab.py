@@ -17,6 +17,7 @@ import nbformat
 from playwright.sync_api import Browser, Error, Locator, Page, sync_playwright
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
+EXTENSION = Path(__file__).resolve().parent.parent / "agentlab/cli/labextension"
 PANEL = "jupyterapp.shell.currentWidget"
 
 
@@ -151,6 +152,8 @@ def jupyterlab(browser: Browser, home: Path) -> Iterator[Lab]:
     }.items():
         (settings / plugin).parent.mkdir(parents=True, exist_ok=True)
         (settings / f"{plugin}.jupyterlab-settings").write_text(text)
+    # This clone's own, whichever was installed.
+    shutil.copytree(EXTENSION, home / "data/labextensions/agentlab", dirs_exist_ok=True)
     environment = os.environ | {
         "AGENTLAB_MODEL": "simulated",
         "AGENTLAB_STRICT": "",

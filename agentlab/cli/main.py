@@ -69,8 +69,8 @@ def start(folder: Path, jupyter_options: Sequence[str]) -> None:
     if is_held(folder):  # the kernels inherit this, and so find the held package first
         paths = [str(folder / HELD), os.environ.get("PYTHONPATH")]
         os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, paths))
-    opening = f"--LabApp.default_url=/lab/tree/{FIRST_LESSON}"
-    LabApp.launch_instance([f"--ServerApp.root_dir={folder}", opening, *jupyter_options])
+    # With no notebook in the address, labextension/ opens the lesson where the learner was.
+    LabApp.launch_instance([f"--ServerApp.root_dir={folder}", *jupyter_options])
 
 
 def report(folder: Path, csv: Path | None, heatmap: Path | None) -> None:

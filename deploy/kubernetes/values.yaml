@@ -31,7 +31,7 @@ singleuser:
     tag: CHANGE-ME
   # A volume hides whatever the image has at home, so the course is copied at each start.
   cmd: [sh, -c, 'agentlab init my-agentlab && exec jupyterhub-singleuser "$@"', sh]
-  defaultUrl: /lab/tree/my-agentlab/00_start_here.ipynb
+  defaultUrl: /lab/tree/my-agentlab
   startTimeout: 900 # seconds for a pod to run, which may have to wait for a new node
   memory:
     guarantee: 700M

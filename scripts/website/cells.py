@@ -41,7 +41,7 @@ def cells_html(lesson: NotebookNode, prose: Prose, run: str) -> Iterator[str]:
         elif is_predicting and outputs:
             outputs, is_predicting = _fold("Show what happens", outputs), False
         kind = "cell exercise" if grading.get("solution") else "cell"
-        yield f'<div class="{kind}">{python(stub.source)}{outputs}</div>'
+        yield f'<div class="{kind}" id="{cell.id}">{python(stub.source)}{outputs}</div>'
     yield folded
 
 

@@ -7,7 +7,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from agentlab.cli.folder import copy_course
+from agentlab.cli.folder import PACKAGE, copy_course
 from agentlab.cli.updating.editions import mark_of
 from website.downloads import npm_files
 from website.runtime import write_runtime
@@ -73,6 +73,7 @@ def list_editions(folder: Path) -> None:
 
 def add_page_script(folder: Path) -> None:
     shutil.copytree(Path(__file__).with_name("run"), folder / "course")
+    shutil.copytree(PACKAGE / "cli/labextension/static", folder / "course/lab")
     (zipper,) = npm_files("fflate", "esm/browser.js").values()
     (folder / "course" / "fflate.js").write_bytes(zipper)
     page = folder / "lab" / "index.html"

@@ -43,12 +43,13 @@ def output_html(output: NotebookNode, run: str) -> str:
     return scrolling(f"<pre><samp>{text}</samp></pre>", "Output", "printed") if text else ""
 
 
-def stepper(output: NotebookNode) -> str:
-    """The still view, and the data from which read.js makes a stepper in its place."""
+def stepper(output: NotebookNode, first: int = 0) -> str:
+    """The still view, and the data from which read.js makes a stepper, open at frame `first`."""
     # With no "<" in it, no message can close the script element.
     data = output.data[STEPPER].replace("<", "\\u003c")
     return (
-        f'<div class="stepper"><div class="output">{_still(output)}{NO_SCRIPTS}</div>'
+        f'<div class="stepper" data-first="{first}">'
+        f'<div class="output">{_still(output)}{NO_SCRIPTS}</div>'
         f'<script type="application/json">{data}</script></div>'
     )
 

@@ -12,6 +12,7 @@ from nbformat import NotebookNode
 
 import build
 import fast_path
+from agentlab.cli.folder import PACKAGE
 from agentlab.views.debugger import assets
 from lesson_markup import inline
 from website import executing
@@ -22,6 +23,10 @@ from website.prose import Prose
 
 READ = Path(__file__).with_name("read")
 SHOWN = "22_coding_agent"  # the lesson whose recorded run is on the front page
+ON_BINDER = (
+    '<a href="{}">open the course on Binder</a>, a free service that lends you a computer. '
+    "Binder keeps nothing after you leave."
+)
 
 
 def write_pages(
@@ -47,6 +52,8 @@ def shared_files() -> dict[str, str]:
         "read/site.css": "\n".join(styles),
         "read/stepper.js": assets.script("standalone.js"),
         "read/read.js": _text("read.js"),
+        "read/returning.js": _text("returning.js"),
+        "read/progress.js": (PACKAGE / "cli/labextension/static/progress.js").read_text("utf-8"),
         "read/icon.svg": _text("icon.svg"),
     }
 
@@ -63,21 +70,37 @@ def _source_of(output: NotebookNode) -> str:
     return "; ".join(json.loads(output.data[executing.STEPPER])["choices"][0]["runs"][0]["sources"])
 
 
+def after_the_edit(run: NotebookNode) -> tuple[int, dict]:
+    """The frame in which the first edit is stored in memory, and its step. All panels are full."""
+    data = json.loads(run.data[executing.STEPPER])["choices"][0]
+    for number, frame in enumerate(data["frames"]):
+        if frame["part"] == "remember":
+            step = data["steps"][frame["step"]]
+            if any(call["name"] == "edit_file" for call in step["decision"]["calls"]):
+                return number, step
+    raise ValueError(f"The front page needs a run in {SHOWN} that calls edit_file.")
+
+
 def front_page(parts: list[Part], shown: Lesson, run: NotebookNode, binder: str) -> str:
     numbered = _numbered(parts)
+    frame, step = after_the_edit(run)
     body = _fill(
         "front.html",
         count=len(numbered),
         first_number=numbered[0].number,
         first_read=numbered[0].read,
         first_run=numbered[0].run,
-        stepper=stepper(run),
+        stepper=stepper(run, frame),
+        step=step["number"],
+        messages=sum(end - start for start, end in step["memory"]["messages"]),
         source=escape(_source_of(run)),
         shown_read=shown.read,
         shown_number=shown.number,
         hours=round(sum(minutes for minutes, _ in fast_path.STOPS.values()) / 60),
         parts="\n".join(map(_part, parts)),
-        binder=escape(binder),
+        elsewhere=ON_BINDER.format(escape(binder))
+        if binder
+        else "install the course on a computer.",
     )
     title = "agentlab: build an LLM agent, one part at a time"
     return _fill("page.html", title=title, root="", action="", body=body)
@@ -86,7 +109,8 @@ def front_page(parts: list[Part], shown: Lesson, run: NotebookNode, binder: str)
 def _part(part: Part) -> str:
     return (
         f'<section class="part"><header><h3><small>{escape(part.label)}</small> '
-        f"{_sentence(part.name)}</h3><p>{inline(part.about)}</p></header>"
+        f"{_sentence(part.name)}</h3><p>{inline(part.about)}</p>"
+        '<p class="so-far"></p></header>'
         f"<ul>{''.join(map(_row, part.lessons))}</ul></section>"
     )
 
@@ -94,6 +118,7 @@ def _part(part: Part) -> str:
 def _row(lesson: Lesson) -> str:
     return _fill(
         "row.html",
+        file=f"{lesson.stem}.ipynb",
         number=lesson.number,
         name=escape(lesson.name),
         mark=' <span class="fast">fast path</span>' if lesson.on_fast_path else "",

@@ -106,6 +106,7 @@ def assert_starts_the_whole_course(environment, source):
     assert package.resolve().is_relative_to(environment.resolve())
     assert names(package, "recordings/*") == names(source / "agentlab", "recordings/*")
     assert (environment / "etc/jupyter/jupyter_server_config.d/agentlab.json").exists()
+    assert (environment / "share/jupyter/labextensions/agentlab/static/entry.js").exists()
     # Lesson 00 draws the debugger and replays a recording. Strict, it raises if either fails.
     lesson = home / "my-agentlab/solutions/00_start_here.ipynb"
     execute = [program(environment, "jupyter-execute"), "--output=ran", lesson]

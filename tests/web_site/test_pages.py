@@ -11,9 +11,11 @@ import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 
 import build
+import build_site
 import fast_path
 from agentlab import Agent, debug
 from agentlab.models import ScriptedModel
+from helpers import call, calling
 from website import pages, prose
 from website.cells import cells_html
 from website.executing import STEPPER, with_steppers
@@ -49,7 +51,11 @@ class Page(HTMLParser):
 
 
 def stepper_output(answer="Done.", source=None):
-    debugger = debug(Agent(model=ScriptedModel(answer)).run("Hello"))
+    def edit_file():
+        """Edit it."""
+
+    model = ScriptedModel(calling(call("edit_file")), answer)
+    debugger = debug(Agent(model=model, tools=[edit_file]).run("Hello"))
     data = json.loads(page_data(debugger))
     if source:
         data["choices"][0]["runs"][0]["sources"] = [source]
@@ -62,7 +68,8 @@ def printing(text):
 
 
 def shown(*cells):
-    return Page("".join(cells_html(new_notebook(cells=list(cells)), prose.Prose(), "run")))
+    lesson = new_notebook(cells=list(cells), metadata={"agentlab": {"lesson": "mine.ipynb"}})
+    return Page("".join(cells_html(lesson, prose.Prose(), "run")))
 
 
 @pytest.fixture(scope="module")
@@ -99,7 +106,7 @@ def test_every_link_and_picture_leads_somewhere(folder, written):
                 continue
             target = (path.parent / address.path).resolve() if address.path else path
             if target == folder / "run/lab/index.html":
-                assert address.query in runs
+                assert address.query in {*runs, ""}  # with no path, it opens where you were
                 continue
             if target == folder / "colab/index.html":  # test_colab.py follows this one
                 continue
@@ -116,6 +123,14 @@ def test_the_front_page_offers_each_lesson_both_ways(folder, written):
     assert front.values("class").count("fast") == len(fast_path.STOPS) + 1  # and the key to them
     assert BINDER in front.values("href") and "your-work" in front.values("id")
     assert "came from a large model, through the relay." in front.visible
+
+
+def test_the_front_page_opens_on_the_edit_and_has_no_link_to_a_bare_binder():
+    parts = outline(build.SOURCES, README.read_text("utf-8"))
+    binder = build_site.binder_address(None)
+    html = pages.front_page(parts, parts[0].lessons[0], stepper_output(), binder)
+    assert Page(html).values("data-first") == ["5"] and "now holds 3 messages" in html
+    assert "binder" not in html.lower()
 
 
 def test_the_front_page_refuses_any_run_but_a_large_models():

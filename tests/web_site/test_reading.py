@@ -70,6 +70,8 @@ def test_the_front_page_steps_through_the_coding_agent_by_keyboard(visit):
     for key in ["Enter", "Tab", "Tab", "Tab"]:
         page.keyboard.press(key)
     expect(stepper).to_be_focused()
+    expect(stepper.locator(".al-calls")).to_contain_text("edit_file")
+    page.keyboard.press("Home")
     page.keyboard.press("ArrowRight")
     expect(stepper.locator(".al-sentence")).to_contain_text("Step 1")
     page.keyboard.press("End")

@@ -4,7 +4,6 @@ import json
 import zipfile
 
 import pytest
-from playwright.sync_api import expect
 
 from old_editions import LESSON, sample, text, worked
 from website.visiting import Lesson, text_of
@@ -19,8 +18,9 @@ READ = (
 
 
 def test_stored_work_moves_into_the_new_edition(context, site):
+    context.set_default_timeout(300_000)  # Python starts twice, which is slow on a busy machine
     first = context.new_page()
-    first.goto(f"{site}run/lab/index.html")
+    first.goto(f"{site}run/lab/index.html?path=images/anatomy.svg")  # which needs no Python
     first.wait_for_selector("#agentlab-bar")
     old = worked("d8e9c8f")
     for name, notebook in {LESSON: old, "my try.ipynb": worked("15aad5e")}.items():
@@ -31,7 +31,8 @@ def test_stored_work_moves_into_the_new_edition(context, site):
     page = context.new_page()
     page.goto(f"{site}run/lab/index.html?path={LESSON}")
     dialog = page.locator("#agentlab-update")
-    expect(dialog).to_contain_text("08_stop, ")
+    dialog.get_by_role("button").wait_for()
+    assert "08_stop, " in dialog.inner_text()
     dialog.get_by_role("button", name="Continue").click()
     page.wait_for_function(f"jupyterapp.shell.currentWidget?.context.path === '{LESSON}'")
     page.close()

@@ -2,6 +2,7 @@
 
 import sys
 import warnings
+from typing import Any
 
 from agentlab_browser import flooding, limits, stopping
 from agentlab_browser.libraries import OnDemand
@@ -17,4 +18,15 @@ def prepare() -> None:
     Skipper(shell)
     stopping.listen(shell)
     flooding.prevent(shell)
+    count_only_cells(shell)
     warnings.filterwarnings("ignore", "tqdm:disabling monitor")  # a thread that it does without
+
+
+def count_only_cells(shell: Any) -> None:
+    """JupyterLite counts the page's own requests, so a result would not get its cell's number."""
+
+    def take_back(result: Any) -> None:
+        if not shell.kernel.get_parent()["content"].get("store_history", True):
+            shell.execution_count -= 1
+
+    shell.events.register("post_run_cell", take_back)

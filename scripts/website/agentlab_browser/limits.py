@@ -11,6 +11,7 @@ from typing import Any, NoReturn
 from IPython.core.getipython import get_ipython
 
 BINDER = os.environ.get("AGENTLAB_BINDER", "")
+ELSEWHERE = f"run it on Binder: {BINDER}" if BINDER else "install the course on a computer."
 
 
 class NeedsComputer(BaseException):
@@ -21,7 +22,7 @@ def refuse(what: str) -> NoReturn:
     sentence = f"This needs {what}"
     if get_ipython().kernel.get_parent()["header"]["msg_type"] == "execute_request":
         raise NeedsComputer(sentence)
-    raise RuntimeError(f"{sentence}, so run it on Binder: {BINDER}")  # a widget shows this
+    raise RuntimeError(f"{sentence}, so {ELSEWHERE}")  # a widget shows this
 
 
 def is_course_code(depth: int) -> bool:

@@ -5,7 +5,7 @@ import sys
 import traceback
 from typing import Any
 
-from agentlab_browser.limits import BINDER, NeedsComputer
+from agentlab_browser.limits import BINDER, ELSEWHERE, NeedsComputer
 from IPython.display import display
 
 
@@ -28,7 +28,8 @@ class Skipper:
         else:
             return self.show_traceback(*arguments, **options)
         self.forget_the_rest(error, reason)
-        say(reason)
+        request = self.shell.kernel.get_parent()
+        say(reason, request["metadata"].get("agentlabResult", ""))  # from run/main.js
 
     def forget_the_rest(self, error: BaseException, reason: str) -> None:
         """Or a later cell would take an older `run` for the one that was never made."""
@@ -56,11 +57,13 @@ def names_set_by(node: ast.AST) -> list[str]:
     return [name for child in ast.iter_child_nodes(node) for name in names_set_by(child)]
 
 
-def say(reason: str) -> None:
+def say(reason: str, result: str) -> None:
+    """`result` is the address of this cell on the page to read, if it is one of the lesson's."""
     from agentlab.views.picture import card, render
 
+    html = render(__file__, "skipped.html", reason=reason, binder=BINDER, result=result)
     forms = {
-        "text/html": str(card(render(__file__, "skipped.html", reason=reason, binder=BINDER))),
-        "text/plain": f"{reason}, so skip it here or run it on Binder: {BINDER}",
+        "text/html": str(card(html)),
+        "text/plain": f"{reason}, so skip it here or {ELSEWHERE}",
     }
     display(forms, raw=True)

@@ -1,9 +1,11 @@
 // Brings a page to life. Without this it still reads, with a still view for each stepper.
 import { standalone } from "./stepper.js";
+import { showProgress } from "./returning.js";
 
 function start(holder) {
   const data = holder.querySelector("script");
-  if (data) standalone(JSON.parse(data.textContent), (node) => holder.replaceChildren(node));
+  const first = Number(holder.dataset.first ?? 0);
+  if (data) standalone(JSON.parse(data.textContent), (node) => holder.replaceChildren(node), first);
 }
 
 // A stepper scrolls its panels as it draws them, so a folded one waits until it can be seen.
@@ -29,3 +31,8 @@ if (contents && getComputedStyle(contents).position === "sticky") contents.open 
 // The steppers are taller than the still views, so the place that was linked to has moved.
 const isFreshVisit = performance.getEntriesByType("navigation")[0]?.type === "navigate";
 if (isFreshVisit) document.querySelector(":target")?.scrollIntoView();
+
+if (document.querySelector(".front")) {
+  addEventListener("pageshow", ({ persisted }) => persisted && showProgress()); // after Back
+  await showProgress();
+}

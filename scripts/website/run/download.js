@@ -1,5 +1,6 @@
 // "Download my work": a zip that `agentlab report` reads. Its name is the learner's row there.
 import { strToU8, zipSync } from "./fflate.js";
+import { element } from "./lab/page.js";
 
 const NOT_WORK = /^(solutions|images|old_lessons)$|(^|\/)\./; // a hidden file, such as .env, may hold a key
 
@@ -29,7 +30,7 @@ export function addDownload(app, saveAll) {
   }
   const bar = element("nav", { id: "agentlab-bar", ariaLabel: "Course" });
   bar.append(
-    element("a", { href: "../../index.html", textContent: "All lessons" }),
+    element("a", { href: "../../index.html#lessons", textContent: "All lessons" }),
     element("a", {
       href: "../../index.html#your-work",
       target: "_blank",
@@ -40,5 +41,3 @@ export function addDownload(app, saveAll) {
   document.body.append(bar);
   document.head.append(element("link", { rel: "stylesheet", href: "../course/bar.css" }));
 }
-
-const element = (tag, properties) => Object.assign(document.createElement(tag), properties);

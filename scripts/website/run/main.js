@@ -1,10 +1,13 @@
 // What the course adds to JupyterLite's page.
 import "./answering.js";
 import { addDownload } from "./download.js";
+import { addCourse } from "./lab/course.js";
+import { tellOfLoading, tellOfRunButton } from "./notices.js";
 import { keepSaving } from "./saving.js";
 import { makeStopWork } from "./stopping.js";
 import { updateLessons } from "./updating.js";
 
+const isForOneFile = new URL(location).searchParams.has("path");
 while (!window.jupyterapp) await new Promise((resolve) => setTimeout(resolve, 20));
 const app = window.jupyterapp;
 
@@ -16,9 +19,30 @@ function adopt() {
   for (const panel of notebooks().filter((each) => !seen.has(each))) {
     seen.add(panel);
     makeStopWork(app, panel);
+    onEachKernel(panel, (kernel) => {
+      nameResults(panel, kernel);
+      tellOfLoading(kernel).then(tellOfRunButton);
+    });
     // On a phone, the list of files would leave the lesson no room.
     if (innerWidth < 900) panel.sessionContext.ready.then(() => app.shell.collapseLeft());
   }
+}
+
+function onEachKernel({ sessionContext }, act) {
+  const actOnIt = () => sessionContext.session?.kernel && act(sessionContext.session.kernel);
+  sessionContext.kernelChanged.connect(actOnIt);
+  actOnIt();
+}
+
+// A cell that a browser cannot run links to its result: see agentlab_browser/skipping.py.
+function nameResults(panel, kernel) {
+  const request = kernel.requestExecute.bind(kernel);
+  kernel.requestExecute = (content, dispose, metadata) => {
+    const lesson = panel.model?.getMetadata?.("agentlab")?.lesson?.match(/(\w+)\.ipynb$/)?.[1];
+    if (!lesson || !/^cell-\d+$/.test(metadata?.cellId)) return request(content, dispose, metadata);
+    const result = new URL(`../../read/${lesson}.html#${metadata.cellId}`, import.meta.url);
+    return request(content, dispose, { ...metadata, agentlabResult: result.href });
+  };
 }
 
 // A cell that is run in the page's first moments would be passed over in silence.
@@ -40,8 +64,10 @@ function nameTheLesson() {
 
 app.shell.layoutModified.connect(adopt);
 app.shell.currentChanged.connect(adopt);
+const opened = addCourse(app, isForOneFile ? null : "", saveAll);
 await app.restored;
 adopt();
 addDownload(app, saveAll);
 setInterval(nameTheLesson, 250);
+await opened; // so that the update can use its kernel
 await updateLessons(app, saveAll);

@@ -59,5 +59,12 @@ export function keepSaving(app) {
   again();
   addEventListener("focus", saveAll);
   document.addEventListener("visibilitychange", saveAll);
+  // Or the last second's typing would be lost, or the browser would ask whether to leave.
+  document.addEventListener("click", (event) => {
+    const link = event.target.closest?.("#agentlab-bar a:not([target])");
+    if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
+    event.preventDefault();
+    saveAll().then(() => location.assign(link.href));
+  });
   return saveAll;
 }

@@ -2,8 +2,8 @@
 import { conversationList } from "./imported.js";
 import { stepper } from "./stepper.js";
 
-// `place` is given the stepper's node, and puts it in the page.
-export function standalone(data, place) {
+// `place` is given the stepper's node, and puts it in the page. It opens on the frame `first`.
+export function standalone(data, place, first = 0) {
   const choices = data.choices ?? [data];
   const view = stepper(choices[0].style);
   if (data.titles?.length) {
@@ -12,6 +12,6 @@ export function standalone(data, place) {
     view.node.prepend(list.node);
   }
   place(view.node);
-  view.load(choices[0]);
+  view.load(choices[0], () => first);
   return view.node;
 }
