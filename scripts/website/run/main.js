@@ -7,7 +7,8 @@ import { keepSaving } from "./saving.js";
 import { makeStopWork } from "./stopping.js";
 import { updateLessons } from "./updating.js";
 
-const isForOneFile = new URL(location).searchParams.has("path");
+// The address as it was asked for, since JupyterLite changes it.
+const isForOneFile = new URL(performance.getEntriesByType("navigation")[0].name).searchParams.has("path");
 while (!window.jupyterapp) await new Promise((resolve) => setTimeout(resolve, 20));
 const app = window.jupyterapp;
 
