@@ -23,6 +23,7 @@ from agentlab.models.live.address import Address
 from helpers import ROOT, call, calling, scripted
 
 on_windows = pytest.mark.skipif(os.name != "nt", reason="only Windows refuses a file that is open")
+SERVER = [sys.executable, str(ROOT / "tests/mcp_tools/rough_server.py"), "{}"]
 # It makes the file `gave up` if nothing stops it.
 HANG = "import time; open('hanging', 'w'); time.sleep(40); open('gave up', 'w')"
 
@@ -52,12 +53,21 @@ def test_stop_ends_the_wait_for_an_mcp_server_to_start():
 @pytest.mark.slow
 @pytest.mark.parametrize("by", ["an agent", "hand"])
 def test_stop_ends_the_wait_for_an_mcp_tool(by):
-    server = [sys.executable, str(ROOT / "tests/mcp_tools/rough_server.py"), json.dumps({})]
-    with mcp_tools(server, needs_approval=False, timeout=120) as tools:
+    with mcp_tools(SERVER, needs_approval=False, timeout=120) as tools:
         (hang,) = [each for each in tools if each.name == "hang"]
         agent = scripted(calling(call("hang")), tools=[hang])
         with stopped_once_it_hangs():
             agent.run("Go.") if by == "an agent" else hang.function()
+
+
+@pytest.mark.slow
+def test_an_mcp_call_that_was_stopped_is_not_said_to_have_done_nothing():
+    with stopped_once_it_hangs(), mcp_tools(SERVER, needs_approval=False) as tools:
+        agent = scripted(calling(call("hang")), tools=tools)
+        agent.run("Go.")
+    while "still running" in (outcome := agent.last_run.late_calls[0].outcome):
+        time.sleep(0.02)
+    assert "may or may not have run" in outcome
 
 
 def test_stop_ends_the_wait_of_lesson_20s_own_client():

@@ -7,6 +7,7 @@ import os
 import tempfile
 import threading
 from collections.abc import Iterator
+from concurrent.futures import CancelledError
 from contextlib import AsyncExitStack, ExitStack, contextmanager
 from functools import partial
 from typing import Any
@@ -43,6 +44,7 @@ SESSION_ENDED = (
     "The server has ended the session, perhaps by restarting, and refused this call. It was not "
     "sent again. The next call starts a new session, without anything that the old one held."
 )
+CLOSED_FIRST = "The server was closed before it replied, so the call may or may not have run."
 Entries = dict[str, dict[str, Any]]  # by the server's own name for each tool
 
 # Or each stray line from a server would print a traceback. Whoever sets up logging still sees them.
@@ -99,6 +101,8 @@ class Connection:
         send = partial(self.portal.call, client.call_tool, name, arguments, timeout)
         try:
             result = threads.interruptible(send)
+        except CancelledError:
+            raise ServerError(CLOSED_FIRST) from None
         except RequestTimeoutError:
             raise too_slow(self.timeout) from None
         except (MCPError, ValidationError) as error:
