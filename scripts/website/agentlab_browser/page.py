@@ -5,7 +5,6 @@ a request for this path on to the page, and sends back the page's answer. `input
 """
 
 import json
-from functools import cache
 from typing import Any
 
 import js
@@ -19,12 +18,15 @@ NO_ANSWER = (
     "This page cannot keep a key or call a model. Check that its address begins with https://, "
     "and reload it."
 )
+_has_answered = False
 
 
-@cache
 def is_listening() -> bool:
     """With no service worker, a question goes to the site's host. So the first holds nothing."""
-    return js.self.name.startswith("agentlab-") and "answer" in _post("hello", {})
+    global _has_answered
+    if not _has_answered and js.self.name.startswith("agentlab-"):
+        _has_answered = "answer" in _post("hello", {})
+    return _has_answered
 
 
 def ask(question: str, **details: Any) -> Any:
