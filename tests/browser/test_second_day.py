@@ -69,7 +69,7 @@ def test_finding_your_place_catching_up_and_finishing_a_part(browser, tmp_path):
         expect(course_map).to_contain_text("You have finished part one", timeout=90_000)
         on_disk = json.loads((lab.folder / LOOP).read_bytes())
         assert "Right" in str(labelled(on_disk, "09-delivery")["outputs"])
-        page.keyboard.press("Escape")
+        course_map.get_by_role("button", name="Back to the lesson").click()
 
         # `today` comes from a run that writes a file.
         notebook.kernel("restart")
@@ -83,5 +83,10 @@ def test_finding_your_place_catching_up_and_finishing_a_part(browser, tmp_path):
         offer.get_by_role("button", name="Go to that cell").click()
         page.wait_for_function(f"{ACTIVE}.sharedModel.source.includes('today = ')")
         assert not (lab.folder / "my_files/09_customer.json").exists()
+
+        page.get_by_role("button", name="Course map").click()
+        course_map.get_by_role("button", name="Start lesson 10").click()
+        page.wait_for_function(f"{driver.PANEL}.context.path === '10_real_models.ipynb'")
+        notebook.wait_for_kernel()
         assert not notebook.errors
         notebook.close()

@@ -37,7 +37,7 @@ def test_one_click_leads_back_to_your_place_and_catching_up_works(context, site)
     page.get_by_role("button", name="Catch up").click()
     page.get_by_text("You have finished part one").wait_for()
     expect(page.locator("#agentlab-notice")).to_have_count(0)
-    page.get_by_role("button", name="Close").click()
+    page.get_by_role("button", name="Back to the lesson").click()
 
     # One of the lesson's own cells, changed so that a browser cannot run it.
     click_on(page, "find_date = ")

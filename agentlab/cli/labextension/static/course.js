@@ -2,7 +2,7 @@
 import { offerCatchingUp, watchKernel } from "./catching_up.js";
 import { showMap } from "./map.js";
 import { element, goToCell } from "./page.js";
-import { courseMap, lessonProgress, nextInWords } from "./progress.js";
+import { courseMap, lessonProgress } from "./progress.js";
 
 const FIRST_LESSON = "00_start_here.ipynb";
 const LESSON_NAME = /^\d\d_[a-z_]+\.ipynb$/;
@@ -44,9 +44,8 @@ export async function addCourse(app, askedFor = treePath(), save = (panel) => pa
     const isThis = ({ name }) => name === lessonOf(panel);
     const part = map.parts.find(({ lessons }) => lessons.some(isThis));
     if (part.isDone) return openMap(map, part);
-    const message = `Lesson ${lessonOf(panel).slice(0, 2)}: every exercise is right. That is ${part.done} of ${part.lessons.length} in ${part.label.toLowerCase()}.`;
-    const actions = [{ label: nextInWords(map.next), callback: () => open(map.next) }];
-    app.commands.execute("apputils:notify", { message, type: "success", options: { autoClose: 12000, actions } });
+    const message = `Lesson ${lessonOf(panel).slice(0, 2)}: every exercise is right. That is ${part.done} of ${part.lessons.length} lessons in ${part.label.toLowerCase()}.`;
+    app.commands.execute("apputils:notify", { message, type: "success", options: { autoClose: 12000 } });
   }
   function watchChecks(panel) {
     const isDone = () => lessonProgress(panel.context.model.toJSON()).state === "done";

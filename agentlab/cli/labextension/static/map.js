@@ -25,8 +25,10 @@ export async function showMap(map, finished) {
       element("p", {}, `${done} of ${map.lessons.length} lessons done. A lesson is done when its checks are right. "Going deeper" is optional.`));
   const chosen = await new Promise((choose) => {
     const parts = element("div", { className: "agentlab-parts" }, ...map.parts.map((part) => partOf(part, map.next, choose)));
-    const labels = [...(map.next ? [nextInWords(map.next)] : []), "Close"];
-    dialog.ask([heading, parts], labels).then((label) => choose(label && label !== "Close" ? map.next : null));
+    const onward = map.next ? [nextInWords(map.next)] : [];
+    // A lesson goes on after its last exercise, so the first button leads back to it.
+    const labels = finished ? ["Back to the lesson", ...onward] : [...onward, "Close"];
+    dialog.ask([heading, parts], labels).then((label) => choose(onward.includes(label) ? map.next : null));
   });
   dialog.close();
   return chosen;
