@@ -112,8 +112,8 @@ context = Context("You are ShopHelp.", notes=["name: Asha"], tools=[get_order_st
 context.tokens
 
 # %% [markdown]
-# The right limit depends on the model. Inside an agent, `default_limit(context)` gives one that
-# suits that agent's model. Here, outside any agent, it gives the simulated model's:
+# The right limit depends on the model. The package's assembler asks `default_limit` for one that
+# suits its agent's model. Yours will be simpler, and use the simulated model's limit by default:
 
 # %%
 default_limit(context)
@@ -121,7 +121,7 @@ default_limit(context)
 # %% [markdown]
 # ### Exercise 2: write the assembler
 #
-# Write about seven lines. The stored messages are in `memory.short_term.messages`. A `Context`
+# Write about four lines. The stored messages are in `memory.short_term.messages`. A `Context`
 # cannot be changed once it is made, but `replace(context, messages=...)` gives a copy with other
 # messages. ([More in the primer.](python_primer.ipynb#Dataclasses))
 
@@ -129,17 +129,17 @@ default_limit(context)
 from dataclasses import replace
 
 
-def assemble(
-    instructions: str, tools: dict, memory: Memory, token_limit: int | None = None
-) -> Context:
+def assemble(instructions: str, tools: dict, memory: Memory, token_limit: int = 3000) -> Context:
     """Return a Context with the instructions, the notes, every tool's schema, and messages.
 
     The messages get whatever room the other three leave within `token_limit`.
-    If that is None, use `default_limit(context)`.
     Also give the Context token_limit=token_limit, so that the debugger can draw the line.
     """
     ### BEGIN SOLUTION
-    ...  # the build takes this body from the package
+    schemas = [tool.schema for tool in tools.values()]
+    context = Context(instructions, memory.notes(), tools=schemas, token_limit=token_limit)
+    room = token_limit - context.tokens
+    return replace(context, messages=window(memory.short_term.messages, room))
     ### END SOLUTION
 
 
@@ -148,15 +148,15 @@ check("07-assemble", assemble)
 
 # %% [markdown] tags=["hints"]
 # 1. First make a context with everything but the messages.
-# 2. If `token_limit is None`, set it to `default_limit(context)`. The room that is left is
-#    `token_limit - context.tokens`.
-# 3. The messages to show are `window(memory.short_term.messages, room)`.
+# 2. The room that is left is `token_limit - context.tokens`.
+# 3. The messages to show are `window(memory.short_term.messages, room)`. Return the copy that
+#    `replace` gives you.
 
 # %% [markdown]
 # ## Drop it into an agent
 #
-# A limit of 200 tokens is tiny, so that you can watch it bite. `partial` fills in that argument in
-# advance.
+# A limit of 200 tokens is tiny, so you will soon see messages left out. `partial` fills in that
+# argument in advance.
 
 # %%
 from functools import partial

@@ -89,7 +89,7 @@ from agentlab.parser import (
 )
 from agentlab.stop import PATIENCE, failing_streak, over_budget, repeating_streak
 from agentlab.tools import ToolTimeout
-from agentlab.window import default_limit, window
+from agentlab.window import window
 
 # Paste your own parts here, if you like.
 

@@ -4,10 +4,10 @@
 # This is optional: every lesson works without it. It takes a few minutes, and you need no payment
 # card and no download.
 #
-# A **host** is a company that runs models for you. OpenRouter, Groq and Google each give you some
-# requests for free every day. A host knows you by an **API key**: a password that you make on its
-# website. Type a key only into the form below. Never type one into a cell, or on Binder, which is a
-# public service.
+# A **host**, or provider, is a company that runs models for you. OpenRouter, Groq and Google each
+# give you some requests for free every day. A host knows you by an **API key**: a password that you
+# make on its website. Type a key only into the form below. Never type one into a cell, or on Binder
+# (a public service, whose address has `mybinder.org` in it).
 #
 # ## 1. Choose, test and save
 #
@@ -66,7 +66,8 @@ print(Agent(model=connect(), tools=[get_weather]).run("What is the weather in Li
 #
 # So **follow the lessons on the simulated model, and use the real one for your own ideas**. Press
 # **Use the simulated model** in the form. Your key stays saved. In any cell where you want the real
-# model, name it: `connect("openrouter:<<openrouter>>")`.
+# model, name it: `connect("openrouter:<<openrouter>>")`. For the other two hosts, write `groq:` or
+# `gemini:`, and then the name in the form's **Model** field.
 #
 # ## Other ways
 #

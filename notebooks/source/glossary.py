@@ -10,7 +10,7 @@
 # | **run** | all that came of one request | trajectory, episode | 00 |
 # | **step** | one reply, and what came of it | turn, iteration | 00 |
 # | **model** | a function from a context to a reply | brain, LLM, policy | 01 |
-# | **provider** | whoever runs the model's server | vendor, API | 01 |
+# | **provider** | whoever runs the model's server | host, vendor, API | 01 |
 # | **context** | all that the model is shown in one step | prompt, input | 01 |
 # | **context window** | the most that a model can read | context length | 01 |
 # | **token** | a piece of text, about four letters long | | 01 |

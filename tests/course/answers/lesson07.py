@@ -76,7 +76,7 @@ WRONG = {
         ("tool.schema for tool", "{} for tool", "`.schema`"),
         ("memory.notes()", '[f"{k}: {v}" for k, v in memory.scratchpad.notes.items()]', "notes"),
         ("- context.tokens", "- context.tokens - 1", "only the room"),
-        ("default_limit(context)\n", "500\n", "With no `token_limit`"),
+        ("messages=window(memory.short_term.messages, room)", "", "has no messages"),
     ],
     "07-fact": [
         ("any(fact in text for text in shown)", "fact in shown", "context holds"),

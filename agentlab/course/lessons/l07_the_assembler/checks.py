@@ -15,7 +15,6 @@ from agentlab.memory import LongTermMemory, Memory, Scratchpad
 from agentlab.models.simulated.word_matching import keywords
 from agentlab.records import Context, Message, ToolCall
 from agentlab.tools import tool_table
-from agentlab.window import default_limit
 
 from .long_chat import hold_conversation
 
@@ -125,7 +124,9 @@ def _expect_context(theirs: Any, instructions: str, tools: Any, memory: Memory, 
     expect(given, wanted.instructions, got.instructions, "Pass the instructions on unchanged.")
     expect(given, wanted.notes, got.notes, "Show the notes, from `memory.notes()`.")
     expect(given, wanted.tools, got.tools, "Show the `.schema` of every tool.")
-    advice = "Show what `window` keeps in only the room that instructions, notes and tools leave."
+    if not got.messages:
+        raise Wrong("Your Context has no messages. Return the copy that `replace` gives.", given)
+    advice = "Give `window` only the room that is left after the instructions, notes and tools."
     expect(given, _texts(wanted.messages), _texts(got.messages), advice)
     if got.messages != wanted.messages:
         raise Wrong("Show the stored messages unchanged, with their calls and ids.", given)
@@ -143,11 +144,6 @@ def _test_assemble(theirs: Any) -> None:
         whole = assemble(instructions, tools, memory).tokens
         for limit in (whole, whole - 1, whole // 2):
             _expect_context(theirs, instructions, tools, memory, limit)
-    given = "no token_limit"
-    got = attempt(given, theirs, "", {}, _memory(_conversation(1)))
-    returned(Context, given, got)
-    advice = "With no `token_limit`, use `default_limit(context)`, and give the Context that."
-    expect(given, [default_limit(Context())], [got.token_limit], advice)
 
 
 def _test_fact(theirs: Any) -> None:
