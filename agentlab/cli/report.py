@@ -10,7 +10,7 @@ from pathlib import Path
 from agentlab.cli.progress import Progress, lesson_of
 from agentlab.course.lessons import all_exercises
 from agentlab.files.disk import write_file
-from agentlab.views.picture import render
+from agentlab.templates import render
 from agentlab.views.theme import ERROR_COLOUR, PART_COLOURS
 
 LOOKS = {

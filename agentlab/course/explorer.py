@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 import ipywidgets
 from markupsafe import Markup
 
+from agentlab.templates import render
 from agentlab.views.output import Bundle, widget_bundle
-from agentlab.views.picture import render
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

@@ -7,8 +7,6 @@ from markupsafe import Markup
 from agentlab.templates import render
 from agentlab.transcript import printable
 
-__all__ = ["Picture", "card", "render"]
-
 
 @dataclass(frozen=True)
 class Picture:

@@ -237,7 +237,8 @@ worker.schema
 # needs about 5,000, over five steps. How many tokens are spent?
 #
 # - [ ] Exactly 1,000 :: A call's cost is known only after the call.
-# - [x] 1,000, plus at most one more call :: One call takes the total past the budget. No worker makes another.
+# - [x] 1,000, plus at most one more call :: One call takes the total past the budget. No worker
+#   makes another.
 # - [ ] About 10,000 :: That is the bill if only the lead's `should_stop` looks at the budget.
 
 # %%

@@ -59,7 +59,8 @@ def names_set_by(node: ast.AST) -> list[str]:
 
 def say(reason: str, result: str) -> None:
     """`result` is the address of this cell on the page to read, if it is one of the lesson's."""
-    from agentlab.views.picture import card, render
+    from agentlab.templates import render
+    from agentlab.views.picture import card
 
     html = render(__file__, "skipped.html", reason=reason, binder=BINDER, result=result)
     forms = {

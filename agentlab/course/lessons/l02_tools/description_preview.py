@@ -4,7 +4,8 @@ import json
 
 from agentlab.course.explorer import Explorer, text_box
 from agentlab.records import Context
-from agentlab.views.picture import card, render
+from agentlab.templates import render
+from agentlab.views.picture import card
 from agentlab.views.theme import PART_COLOURS
 
 from .vague_tools import QUESTIONS, described, fetch, lookup

@@ -5,7 +5,8 @@ import ipywidgets
 from agentlab.course.explorer import Explorer, slider, text_box
 from agentlab.instructions import build_instructions
 from agentlab.records import estimate_tokens
-from agentlab.views.picture import card, render
+from agentlab.templates import render
+from agentlab.views.picture import card
 from agentlab.views.theme import PART_COLOURS
 
 from .shop_instructions import SECTIONS

@@ -1,7 +1,8 @@
 """Type a reply, and see what the parser decides."""
 
 from agentlab.course.explorer import Explorer, text_box
-from agentlab.views.picture import card, render
+from agentlab.templates import render
+from agentlab.views.picture import card
 from agentlab.views.theme import ERROR_COLOUR, PART_COLOURS
 
 from .replies import BROKEN_REPLY, decide, problem_with

@@ -4,8 +4,9 @@ from itertools import accumulate
 from typing import TYPE_CHECKING
 
 from agentlab.course.explorer import Explorer, image, slider
+from agentlab.templates import render
 from agentlab.views.html_table import table
-from agentlab.views.picture import card, render
+from agentlab.views.picture import card
 from agentlab.views.theme import PART_COLOURS
 
 from .long_chat import REQUESTS, STRATEGIES, hold_conversation

@@ -11,9 +11,10 @@ from agentlab.course.shop import (
 from agentlab.models import SimulatedModel
 from agentlab.records import Budget
 from agentlab.run import Run
+from agentlab.templates import render
 from agentlab.views.html_table import table
 from agentlab.views.narration import outcome
-from agentlab.views.picture import card, render
+from agentlab.views.picture import card
 from agentlab.views.theme import ERROR_COLOUR, PART_COLOURS
 
 TOKEN_STEP = 50

@@ -4,8 +4,9 @@ import json
 
 from agentlab.models.live import wire_request
 from agentlab.records import Context, Source
+from agentlab.templates import render
 from agentlab.views.html_table import table
-from agentlab.views.picture import Picture, card, render
+from agentlab.views.picture import Picture, card
 from agentlab.views.theme import PART_COLOURS
 
 FORMATS = {"Chat Completions": "chat", "Responses": "openai", "Messages": "anthropic"}

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 
 from agentlab.records import Step
 from agentlab.run import Run
+from agentlab.templates import render
 from agentlab.transcript import clip
 from agentlab.views.html_table import Cell, table
-from agentlab.views.picture import Picture, card, render
+from agentlab.views.picture import Picture, card
 from agentlab.views.theme import PART_COLOURS
 
 from .orders import ARCHIVE

@@ -4,9 +4,10 @@ import re
 
 from agentlab.records import Step
 from agentlab.run import Run
+from agentlab.templates import render
 from agentlab.transcript import clip
 from agentlab.views.html_table import Cell, Row, table
-from agentlab.views.picture import Picture, card, render
+from agentlab.views.picture import Picture, card
 from agentlab.views.theme import ERROR_COLOUR, PART_COLOURS
 
 ITEM = re.compile(r"^(\d+)\. \[(open|done|dropped)\] (.*)$", re.MULTILINE)

@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from math import ceil
 
+from agentlab.templates import render
 from agentlab.views.html_table import Cell, Row, table
-from agentlab.views.picture import Picture, card, render
+from agentlab.views.picture import Picture, card
 from agentlab.views.theme import ERROR_COLOUR, PART_COLOURS
 
 from .handbook import QUESTIONS

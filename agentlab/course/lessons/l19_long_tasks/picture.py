@@ -8,8 +8,9 @@ from markupsafe import Markup
 
 from agentlab.records import Context, Message
 from agentlab.run import Run
+from agentlab.templates import render
 from agentlab.views.html_table import Cell, Row, table
-from agentlab.views.picture import Picture, card, render
+from agentlab.views.picture import Picture, card
 from agentlab.views.theme import ERROR_COLOUR, KIND_COLOURS, PART_COLOURS, ROLE_KINDS
 
 from .crate_scans import CODE

@@ -4,8 +4,9 @@ import json
 from dataclasses import dataclass
 
 from agentlab.run import Run
+from agentlab.templates import render
 from agentlab.transcript import clip
-from agentlab.views.picture import Picture, card, render
+from agentlab.views.picture import Picture, card
 from agentlab.views.quoting import isolated
 from agentlab.views.theme import ERROR_COLOUR, PART_COLOURS
 

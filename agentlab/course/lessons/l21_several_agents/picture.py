@@ -5,9 +5,10 @@ from dataclasses import dataclass
 
 from agentlab.records import Context
 from agentlab.run import Run
+from agentlab.templates import render
 from agentlab.transcript import clip
 from agentlab.views.measures import tokens_by_kind
-from agentlab.views.picture import Picture, card, render
+from agentlab.views.picture import Picture, card
 from agentlab.views.quoting import isolated
 from agentlab.views.theme import KIND_COLOURS, PART_COLOURS
 

@@ -8,7 +8,8 @@ from itertools import groupby
 from posixpath import normpath
 
 from agentlab.run import Run
-from agentlab.views.picture import Picture, card, render
+from agentlab.templates import render
+from agentlab.views.picture import Picture, card
 from agentlab.views.theme import ERROR_COLOUR, PART_COLOURS
 
 READ_LINE = re.compile(r"^ *(\d+):", re.MULTILINE)

@@ -7,9 +7,10 @@ from markupsafe import Markup
 
 from agentlab.json_text import json_text
 from agentlab.run import Run
+from agentlab.templates import render
 from agentlab.transcript import clip
 from agentlab.views.html_table import Cell, Row, table
-from agentlab.views.picture import Picture, card, render
+from agentlab.views.picture import Picture, card
 from agentlab.views.theme import PART_COLOURS
 
 COLOURS = ["#F0E442", "#E69F00", "#56B4E9", "#CC79A7", "#A6DDCE"]

@@ -3,7 +3,8 @@
 import re
 from pathlib import Path
 
-from agentlab.views.picture import Picture, card, render
+from agentlab.templates import render
+from agentlab.views.picture import Picture, card
 from agentlab.views.theme import PART_COLOURS, ink_on
 
 PROGRAMS = Path(__file__).parent / "programs"
