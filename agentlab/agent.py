@@ -241,8 +241,9 @@ class Agent:
 
     @property
     def _assembler(self) -> Assembler:
-        limit = {"token_limit": self.context_limit}
-        return partial(self.assemble, **limit) if self.context_limit else self.assemble
+        if self.context_limit is None:
+            return self.assemble
+        return partial(assemble, token_limit=self.context_limit)
 
     @property
     def _tools(self) -> dict[str, Tool]:

@@ -207,8 +207,10 @@ class Context(Record):
 
     @property
     def system_text(self) -> str:
+        if not self.notes:
+            return self.instructions
         notes = "".join(f"\n- {note}" for note in self.notes)
-        return f"{self.instructions}\n\nNotes:{notes}".lstrip() if notes else self.instructions
+        return f"{self.instructions}\n\nNotes:{notes}".lstrip()
 
     @property
     def tool_tokens(self) -> int:

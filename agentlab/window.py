@@ -96,8 +96,9 @@ def limits_of(model: Model) -> Limits:
     """A function has no limits of its own, so it takes those of the model that it last called."""
     if isinstance(limits := getattr(model, "limits", None), Limits):
         return limits
-    with suppress(KeyError, TypeError):  # not every callable can be a key
-        return _wrapped[model]
+    with suppress(TypeError):  # not every callable can be a key
+        if model in _wrapped:
+            return _wrapped[model]
     return SMALL if source_of(model).kind in ("simulated", "scripted") else LARGE
 
 

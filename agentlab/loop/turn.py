@@ -83,7 +83,8 @@ class Turn:
 
     def earlier_result(self, call: ToolCall) -> Observation | None:
         """In a fork, or a child of one: what the original run got from the same call."""
-        turn, above = self, list[Run]()
+        turn = self
+        above: list[Run] = []
         while not turn.run.earlier_results:
             if turn.outer is None:
                 return None

@@ -12,6 +12,7 @@ class ScriptedModel:
 
     source = Source("scripted")
     limits = SMALL
+    limits = SMALL
 
     def __init__(self, *replies: Reply | str) -> None:
         self.replies = [Reply(reply) if isinstance(reply, str) else reply for reply in replies]
