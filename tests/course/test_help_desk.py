@@ -132,6 +132,7 @@ def test_there_are_three_tasks_of_each_of_eight_kinds():
 
 
 def test_the_tasks_and_their_facts_are_as_they_were_before_any_model_ran():
-    fields = [astuple(task) for task in HELP_DESK_TASKS]
+    assert not any(task.check or task.setup for task in HELP_DESK_TASKS)
+    fields = [astuple(task)[:-2] for task in HELP_DESK_TASKS]
     facts = help_desk.TICKETS, help_desk.PEOPLE, help_desk.SERVICES, help_desk.HANDBOOK
     assert hashlib.sha256(repr((fields, facts)).encode()).hexdigest()[:16] == "4787a51fab8e2810"

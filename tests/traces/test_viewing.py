@@ -22,7 +22,8 @@ def test_every_view_says_imported_and_none_credits_our_parts():
     (run,) = read_trace(UNTIDY)
     sentences = " ".join(frame.sentence for frame in narration.frames(run))
     figures = [draw(run).get_suptitle() for draw in (calls_figure, memory_figure)]
-    views = [repr(run), sentences, debug(run)._still(), compare(run, run)._repr_html_(), *figures]
+    still = debug(run)._repr_mimebundle_()[0]["text/html"]
+    views = [repr(run), sentences, still, compare(run, run)._repr_html_(), *figures]
     for text in [*views, run_table(run).to_csv(), repr(read_trace([user("Hi")]))]:
         assert "imported" in text
         assert not re.search("parser|assembler|executor|rule|accepted|rejected|left out", text)
