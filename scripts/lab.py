@@ -67,14 +67,11 @@ class Notebook:
         self.page = page
         self.name = ""  # its file, if `Lab.new` made it
         self.errors: list[str] = []
-        self.had_a_late_widget = False
         page.on("pageerror", self._note)
 
     def _note(self, error: Error) -> None:
-        # anywidget says this on a busy computer. Our widgets recover: see views/web/late.js.
-        if error.message == "[anywidget] Failed to initialize model.":
-            self.had_a_late_widget = True
-        else:
+        # anywidget says this on a busy computer. Our widgets recover: see late.js.
+        if error.message != "[anywidget] Failed to initialize model.":
             self.errors.append(str(error.stack))
 
     def wait_for_kernel(self) -> None:

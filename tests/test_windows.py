@@ -65,7 +65,7 @@ def test_an_mcp_call_that_was_stopped_is_not_said_to_have_done_nothing():
     with stopped_once_it_hangs(), mcp_tools(SERVER, needs_approval=False) as tools:
         agent = scripted(calling(call("hang")), tools=tools)
         agent.run("Go.")
-    while "still running" in (outcome := agent.last_run.late_calls[0].outcome):
+    while (outcome := agent.last_run.late_calls[0].outcome) is None:
         time.sleep(0.02)
     assert "may or may not have run" in outcome
 

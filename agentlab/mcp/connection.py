@@ -109,7 +109,8 @@ class Connection:
             if self._is_session_over(error):  # never sent twice: we cannot know that it did nothing
                 self._ended = client
                 raise ServerError(SESSION_ENDED) from None
-            raise ServerError(self._explain(error)) from None
+            doubt = "The call may or may not have run. " * isinstance(error, ConnectionClosedError)
+            raise ServerError(doubt + self._explain(error)) from None
         return dict(result.model_dump(by_alias=True, mode="json", exclude_none=True))
 
     def _is_session_over(self, error: Exception) -> bool:

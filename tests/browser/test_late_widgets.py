@@ -9,7 +9,7 @@ pytestmark = pytest.mark.slow
 
 NO_TIME_TO_LOAD = """() => {
     const usual = AbortSignal.timeout.bind(AbortSignal);
-    const over = { addEventListener: (name, listener) => listener() };
+    const over = { addEventListener: (name, listener) => ((window.madeLate = true), listener()) };
     AbortSignal.timeout = (wait) => (wait === 2000 ? over : usual(wait));
 }"""
 
@@ -24,8 +24,9 @@ def notebook(lab):
     )
     opened.page.evaluate(NO_TIME_TO_LOAD)
     yield opened
+    was_late = opened.page.evaluate("window.madeLate")
     opened.close()
-    assert opened.had_a_late_widget and not opened.errors
+    assert was_late and not opened.errors
 
 
 def test_a_live_debugger_hears_its_agent(notebook):
@@ -46,6 +47,7 @@ def test_a_change_made_while_it_loaded_is_not_lost(notebook):
 
 def test_the_form_hears_its_answer(notebook, tmp_path):
     form = notebook.run_cell(f"import os\nos.chdir({str(tmp_path)!r})\nConnectForm()")
+    form.get_by_role("radio", name="Relay").check()
     form.get_by_role("button", name="Save").click()
     expect(form.get_by_role("button", name="Save")).to_have_attribute("aria-disabled", "false")
     expect(form).to_contain_text("Saved")

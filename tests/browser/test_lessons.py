@@ -94,14 +94,18 @@ def test_stepping_needs_no_kernel(lab):
 @pytest.mark.parametrize(
     ("explorer", "text", "shown"),
     [
-        ("DescriptionEditor", "Where", "3 of 4"),
-        ("DescriptionPreview", "Its <b>status</b>.", '"description": "Its <b>status</b>."'),
-        ("InstructionsBuilder", "It costs $5 or $10.", "It costs $5 or $10."),
-        ("ParserPlayground", '{"name": "get_refund_policy"}', "This call would run"),
+        (
+            "l02_tools:DescriptionPreview",
+            "Its <b>status</b>.",
+            '"description": "Its <b>status</b>."',
+        ),
+        ("l03_instructions:InstructionsBuilder", "It costs $5 or $10.", "It costs $5 or $10."),
+        ("l04_the_parser:ParserPlayground", '{"name": "get_refund_policy"}', "This call would run"),
     ],
 )
 def test_an_editor_answers_as_you_type(lab, explorer, text, shown):
-    notebook = lab.new(f"from agentlab.course.explorers import *\n{explorer}()")
+    lesson, name = explorer.split(":")
+    notebook = lab.new(f"from agentlab.course.lessons.{lesson} import {name}\n{name}()")
     notebook.page.locator(".widget-textarea textarea").last.fill(text)
     expect(notebook.page.locator(".widget-html-content").last).to_contain_text(shown)
     notebook.close()

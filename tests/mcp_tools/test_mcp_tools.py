@@ -261,7 +261,7 @@ def test_ctrl_c(plan):
     with subprocess.Popen([sys.executable, "-c", code], stderr=subprocess.PIPE, text=True) as user:
         wait_until(Path("hanging").exists)
         user.send_signal(signal.SIGINT)
-        note = "" if plan else "hang({}) cannot be stopped, and is still running.\n"
+        note = "" if plan else "hang() cannot be stopped, and is still running.\n"
         assert user.communicate(timeout=20)[1].endswith(f"KeyboardInterrupt\n{note}")
 
 
