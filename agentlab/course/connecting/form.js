@@ -1,4 +1,4 @@
-// The form's page. form.py puts dom.js and late.js, from views/web, and site.js before it.
+// The form's page. form.py puts dom.js and late.js, from the debugger's web folder, and site.js before it.
 
 const WAYS = {
   openrouter: {
