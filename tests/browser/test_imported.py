@@ -8,6 +8,8 @@ from playwright.sync_api import expect
 from agentlab import export_html, read_trace
 from traces.making import UNTIDY, says, user
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def root(browser):

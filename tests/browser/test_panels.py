@@ -12,6 +12,8 @@ from agentlab.views.debugger.static_view import still_view
 from helpers import call, calling, long_run, scripted
 from test_children import family
 
+pytestmark = pytest.mark.slow
+
 FIRST, LAST = "أين", "الآن"
 ARABIC = f"{FIRST} الطلب A102 {LAST}"
 LEFT_EDGES = """(root, words) => words.map((word) => {
