@@ -30,6 +30,7 @@ def test_a_late_result_appears_with_no_click():
         debugger.observe(lambda change: changed.set(), "data")
         released.set()
         await asyncio.wait_for(changed.wait(), 30)
+        assert json.loads(debugger.data)["session"]["after"] == "late_result"
         return [json.loads(data)["runs"][0]["late"] for data in (before, debugger.data)]
 
     assert asyncio.run(watch()) == [

@@ -13,7 +13,7 @@ from IPython.core.getipython import get_ipython
 
 from agentlab.agent import Agent
 from agentlab.keys import without_keys
-from agentlab.run import Run
+from agentlab.run import LateCall, Run
 from agentlab.views.conversation import as_conversations
 from agentlab.views.debugger import assets, keeping
 from agentlab.views.debugger.data import as_json, check_size, stepper_data
@@ -58,6 +58,8 @@ class Debugger(anywidget.AnyWidget):
         self._session.catch_up()
         if list(map(id, self._progress())) != list(map(id, self._drawn)):
             self.data = self._data("catch_up")
+        elif self._late_calls() != self._late_drawn:
+            self.data = self._data("late_result")
 
     def _act(self, widget: object, message: dict[str, Any], buffers: object = None) -> None:
         action, problem = message.pop("action"), None
@@ -81,13 +83,14 @@ class Debugger(anywidget.AnyWidget):
     def _progress(self) -> list[object]:
         """Records are replaced and never changed, so these stay the same until something moves."""
         runs = self._session.every_run
-        marks = [(run, is_open(run), run.stop, *run.trace[-1:], *run.late_calls) for run in runs]
-        return [mark for each in marks for mark in each]
+        return [mark for run in runs for mark in (run, is_open(run), run.stop, *run.trace[-1:])]
+
+    def _late_calls(self) -> list[LateCall]:
+        return [call for run in self._session.every_run for call in run.late_calls]
 
     def _watch_late_calls(self) -> None:
         """A call that outlived its timeout ends by itself, with no cell or click to redraw us."""
-        late = [call for run in self._session.every_run for call in run.late_calls]
-        if not self._is_watching and any(call.outcome is None for call in late):
+        if not self._is_watching and any(call.outcome is None for call in self._late_drawn):
             with suppress(RuntimeError):  # outside a kernel there is no event loop, and no screen
                 asyncio.get_running_loop().call_later(0.5, self._look_again)
                 self._is_watching = True
@@ -98,7 +101,7 @@ class Debugger(anywidget.AnyWidget):
         self._watch_late_calls()
 
     def _data(self, action: str | None = None, problem: str | None = None) -> str:
-        self._drawn = self._progress()
+        self._drawn, self._late_drawn = self._progress(), self._late_calls()
         self._watch_late_calls()
         self._updates += 1  # so that the browser hears back even when nothing has changed
         news: dict[str, Any] = {"after": action, "problem": problem, "update": self._updates}

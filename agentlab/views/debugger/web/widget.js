@@ -11,6 +11,7 @@ function landing(data, index) {
   const { after, live, pending } = data.session;
   const last = data.frames.length - 1;
   if (after === "choose") return 0;
+  if (after === "late_result") return index; // nobody asked for it, so it moves nobody
   if (after === "fork" && !live && data.runs.at(-1).fork) {
     const { step } = data.runs.at(-1).fork;
     const forked = (frame) => frame.run === data.runs.length - 1 && frame.number === step;
