@@ -36,6 +36,9 @@ def run_all(context, site, path):
     assert not text_of([each for each in outputs if each["output_type"] == "error"])
     assert not text_of([each for each in outputs if each.get("name") == "stderr"])
     assert [cell["execution_count"] for cell in cells] == list(range(1, len(cells) + 1))
+    for cell in cells:
+        shown = {each.get("execution_count", cell["execution_count"]) for each in cell["outputs"]}
+        assert shown <= {cell["execution_count"]}
     assert not lesson.errors
     texts = {cell["execution_count"]: text_of(cell["outputs"]) for cell in cells}
     needs = {number: found[1] for number, text in texts.items() if (found := SENTENCE.search(text))}

@@ -26,7 +26,8 @@ def count_only_cells(shell: Any) -> None:
     """JupyterLite counts the page's own requests, so a result would not get its cell's number."""
 
     def take_back(result: Any) -> None:
-        if not shell.kernel.get_parent()["content"].get("store_history", True):
+        is_cell = shell.kernel.get_parent()["content"].get("store_history", True)
+        if not is_cell and result.info.raw_cell.strip():  # blank code was never counted
             shell.execution_count -= 1
 
     shell.events.register("post_run_cell", take_back)
